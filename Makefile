@@ -1,0 +1,34 @@
+# Every target makes .venv first. Pass options with ARGS, as in: make play ARGS="--host 0.0.0.0"
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: play test lint bench
+
+play: .venv/has-play
+	@$(BIN)/polar-race play --show-key $(ARGS)
+
+test: .venv/has-test
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/has-play
+	$(BIN)/python -m tests.benchmarks.compass $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("polar-race needs Python 3.11 or later. Name one, as in: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check --editable
+
+.venv/has-play: pyproject.toml | $(BIN)/pip
+	$(INSTALL) .
+	@touch $@
+
+.venv/has-test .venv/has-lint: .venv/has-%: pyproject.toml | $(BIN)/pip
+	$(INSTALL) '.[$*]'
+	@touch $@

@@ -1,0 +1,3 @@
+from polar_race.cli.main import main
+
+main()

@@ -1,0 +1,26 @@
+"""The one kind of error that users are meant to read."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class PolarRaceError(Exception):
+    """The input or the rig is at fault. The message names the cause, and is shown with no traceback."""
+
+
+class NotNow(PolarRaceError):
+    """A well-formed request that is not possible at this moment. Nothing has changed."""
+
+
+class NotStored(PolarRaceError):
+    """The disk refused a write. Nothing has changed."""
+
+
+@contextmanager
+def about(place: object) -> Iterator[None]:
+    """Put a file's name, or a key, in front of the message of any error raised within."""
+    try:
+        yield
+    except PolarRaceError as error:
+        error.args = (f"{place}: {error}",)
+        raise

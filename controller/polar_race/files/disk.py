@@ -1,0 +1,79 @@
+"""Text files as any editor saves them, and writes that survive a pulled plug."""
+
+import codecs
+import io
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from polar_race.errors import NotStored, PolarRaceError, about
+
+MAX_FILE_BYTES = 1_000_000
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[io.BufferedReader]:
+    """Open a file. Every error raised within names it."""
+    with about(path):
+        try:
+            with path.open("rb") as file:
+                yield file
+        except OSError as error:
+            raise PolarRaceError(f"cannot be read ({error.strerror})") from None
+
+
+def encoding_of(head: bytes) -> str:
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if head[1:4:2] == b"\0\0":
+        return "utf-16-le"
+    return "utf-16-be" if head[0:3:2] == b"\0\0" else "utf-8-sig"
+
+
+def whole_text(file: io.BufferedReader) -> str:
+    data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise PolarRaceError(f"is over the limit of {MAX_FILE_BYTES:,} bytes")
+    try:
+        text = data.decode(encoding_of(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise PolarRaceError(f"line {line}: not UTF-8 text; save the file as UTF-8") from None
+    if not text.strip():
+        raise PolarRaceError("is empty")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise NotStored(f"{path}: cannot be written ({error.strerror})") from None
+
+
+def replace(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """After a power cut at any moment, the file holds either its old content or all of the new."""
+    with writing(path):
+        draft = path.parent / f".{path.name}.new"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+        _sync_folder(path.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    if os.name == "posix":  # Windows cannot open a folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

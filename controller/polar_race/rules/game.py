@@ -1,0 +1,76 @@
+"""A game is its board, its players and its list of inputs. All else follows by replay."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from polar_race.errors import PolarRaceError, about
+from polar_race.rules import engine
+from polar_race.rules.board import Board
+from polar_race.rules.events import Event
+from polar_race.rules.state import Input, State, start
+from polar_race.schema import suggestion
+
+FORMAT = 1
+# The first four are the LED colours that colour-blind players tell apart best.
+COLOURS = ("blue", "red", "magenta", "white", "green", "yellow")
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Game:
+    """One moment of a game. `previous` is the moment before the last input, which is all that undo needs."""
+
+    board: Board
+    players: tuple[str, ...]
+    colours: tuple[str, ...]
+    state: State
+    given: Input | None = None
+    events: tuple[Event, ...] = ()  # what `given` caused
+    previous: "Game | None" = field(default=None, repr=False)
+
+    def play(self, given: Input) -> "Game":
+        state, events = engine.apply(self.board, self.state, given)
+        return Game(self.board, self.players, self.colours, state, given, events, self)
+
+    def backward(self) -> Iterator["Game"]:
+        """This moment and each earlier one."""
+        moment: Game | None = self
+        while moment is not None:
+            yield moment
+            moment = moment.previous
+
+    def inputs(self) -> list[Input]:
+        return [moment.given for moment in self.backward() if moment.given is not None][::-1]
+
+    def to_object(self) -> dict[str, Any]:
+        """A game file that needs no other file."""
+        return {
+            "format": FORMAT,
+            "rules": engine.RULES_VERSION,
+            "board": self.board.to_object(),
+            "players": list(self.players),
+            "colours": list(self.colours),
+            "inputs": self.inputs(),
+        }
+
+
+def new_game(board: Board, players: Sequence[str], colours: Sequence[str] | None = None) -> Game:
+    state = start(len(players))
+    if colours is None:
+        colours = COLOURS[: len(players)]
+    for index, colour in enumerate(colours):
+        if colour not in COLOURS:
+            hint = suggestion(colour, COLOURS)
+            raise PolarRaceError(f"colours[{index}]: must be one of {', '.join(COLOURS)}{hint}")
+    if not len(set(colours)) == len(colours) == len(players):
+        raise PolarRaceError("colours: each player needs one, and no two the same")
+    return Game(board, tuple(players), tuple(colours), state)
+
+
+def replay(game: Game, inputs: Iterable[Input], rules: int = engine.RULES_VERSION) -> Game:
+    if rules != engine.RULES_VERSION:
+        raise PolarRaceError(f"rules: this polar-race knows version {engine.RULES_VERSION}, not {rules}")
+    for index, given in enumerate(inputs):
+        with about(f"inputs[{index}]"):
+            game = game.play(given)
+    return game

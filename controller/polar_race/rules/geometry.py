@@ -1,0 +1,55 @@
+"""Where the spaces lie: in rings if the board names them, otherwise along a spiral.
+
+The race starts at the bottom and winds inward anticlockwise. Facing the Pole, that is eastward.
+"""
+
+import math
+from collections.abc import Sequence
+
+Point = tuple[float, float]  # x to the right and y downward; the Pole is at (0, 0) and the rim at radius 1
+
+
+def ring_points(rings: Sequence[int]) -> list[Point]:
+    steps = max(len(rings) - 1, 1)
+    return [
+        _point(1 - ring / steps, math.tau * place / size)
+        for ring, size in enumerate(rings)
+        for place in range(size)
+    ]
+
+
+def spiral_points(pole: int) -> list[Point]:
+    """Evenly spaced points on a spiral whose turns lie one step apart."""
+    angle = math.tau  # the spiral starts one step out from the Pole
+    outward = []
+    for _ in range(pole):
+        outward.append(angle)
+        angle += math.tau / math.hypot(1, angle + math.pi / angle)
+    rim = outward[-1]
+    return [_point(angle / rim, rim - angle) for angle in reversed(outward)] + [(0.0, 0.0)]
+
+
+def ring_winds(rings: Sequence[int], space: int) -> dict[str, int]:
+    """A space's neighbours as drawn. South of the rim there is none, so that wind names the space itself."""
+    starts = [sum(rings[:ring]) for ring in range(len(rings))]
+    ring = max(ring for ring, start in enumerate(starts) if start <= space)
+    share = (space - starts[ring]) / rings[ring]
+
+    def neighbour(inward: int, eastward: int) -> int:
+        other = min(max(ring + inward, 0), len(rings) - 1)
+        return starts[other] + (math.floor(share * rings[other] + 0.5) + eastward) % rings[other]
+
+    return {
+        "N": neighbour(1, 0),
+        "NE": neighbour(1, 1),
+        "E": neighbour(0, 1),
+        "SE": neighbour(-1, 1),
+        "S": neighbour(-1, 0),
+        "SW": neighbour(-1, -1),
+        "W": neighbour(0, -1),
+        "NW": neighbour(1, -1),
+    }
+
+
+def _point(radius: float, angle: float) -> Point:
+    return radius * math.sin(angle), radius * math.cos(angle)

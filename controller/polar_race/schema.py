@@ -1,0 +1,85 @@
+"""Turns parsed JSON or TOML into typed structs, with errors that name the key in plain words."""
+
+import difflib
+import json
+import re
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import msgspec
+import msgspec.inspect
+
+from polar_race.errors import PolarRaceError
+
+T = TypeVar("T")
+
+_KINDS = {
+    "int": "a whole number",
+    "float": "a decimal number",
+    "str": "text",
+    "bool": "true or false",
+    "array": "a list",
+    "object": "a set of keys and values",
+    "null": "nothing",
+}
+
+
+def parse_json(text: str | bytes) -> object:
+    try:
+        parsed: object = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise PolarRaceError(f"line {error.lineno}, column {error.colno}: not JSON ({error.msg})") from None
+    except RecursionError:
+        raise PolarRaceError("the JSON is nested too deeply") from None
+    except ValueError:
+        raise PolarRaceError("not JSON (bytes that are not text, or a number far too long)") from None
+    return parsed
+
+
+def convert(data: object, kind: type[T] | Any) -> T:
+    try:
+        converted: T = msgspec.convert(data, kind)
+    except msgspec.ValidationError as error:
+        raise PolarRaceError(_explain(str(error), kind)) from None
+    except UnicodeError:
+        raise PolarRaceError("a key or value holds a broken character") from None
+    return converted
+
+
+def check_format(data: object, newest: int) -> None:
+    """Look at the version first: a newer file's unknown keys are no spelling mistakes."""
+    found = data.get("format") if isinstance(data, dict) else None
+    if type(found) is int and found > newest:
+        raise PolarRaceError(f"format: {found} is newer than this polar-race reads ({newest}); upgrade it")
+    if type(found) is int and found < 1:
+        raise PolarRaceError(f"format: there is no format {found}; write {newest}")
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    close = difflib.get_close_matches(word.lower(), by_lower_case, n=1)
+    return f'; did you mean "{by_lower_case[close[0]]}"?' if close else ""
+
+
+def _explain(message: str, kind: Any) -> str:
+    cause, _, path = message.partition(" - at `$")
+    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", cause, re.DOTALL):
+        key = unknown[1][:60]
+        cause = f'unknown key "{key}"' + suggestion(key, _keys(msgspec.inspect.type_info(kind)) - {key})
+    elif missing := re.fullmatch(r"Object missing required field `(.*)`", cause):
+        cause = f'the key "{missing[1]}" is missing'
+    else:
+        cause = re.sub(r"`([a-z]+)(?: \| null)?`", lambda m: _KINDS.get(m[1], m[1]), cause[:200])
+        cause = cause[0].lower() + cause[1:].replace("enum value", "value")
+    path = path.strip("`.")
+    return f"{path}: {cause}" if path else cause
+
+
+def _keys(info: msgspec.inspect.Type) -> set[str]:
+    if isinstance(info, msgspec.inspect.StructType):
+        return {key for field in info.fields for key in (field.encode_name, *_keys(field.type))}
+    if isinstance(info, msgspec.inspect.UnionType):
+        return {key for member in info.types for key in _keys(member)}
+    if isinstance(info, msgspec.inspect.CollectionType):
+        return _keys(info.item_type)
+    return set()
