@@ -1,0 +1,1 @@
+"""Timestamped samples in, decisions out. Pure: no clock and no I/O."""

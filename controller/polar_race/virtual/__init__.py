@@ -1,0 +1,1 @@
+"""What stands in for the hardware, below the real drivers."""

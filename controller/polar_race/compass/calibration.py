@@ -1,0 +1,78 @@
+"""What is known about one build of the compass, and how far it can be trusted."""
+
+import math
+from typing import Annotated
+
+import msgspec
+
+from polar_race import schema
+from polar_race.compass.coast import Friction
+from polar_race.compass.geometry import SECTOR, Curve
+from polar_race.compass.samples import Vector
+from polar_race.errors import PolarRaceError
+
+FORMAT = 1
+HAND_ERROR = 2.0  # degrees RMS by which a hand misses the middle of a sector
+
+Degrees = Annotated[float, msgspec.Meta(ge=0, le=360)]
+
+
+class Calibration(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    format: int
+    curve: Curve  # its angle runs clockwise
+    lags: Vector  # seconds by which each axis is converted later than their average
+    zero: Degrees  # the curve's angle at the middle of N
+    friction: Friction
+    noise: Annotated[float, msgspec.Meta(ge=0)]  # µT RMS on each axis, at rest
+    wobble: Annotated[float, msgspec.Meta(ge=0)]  # µT RMS by which a coasting arrow's field leaves the curve
+    zero_error: Degrees  # RMS, as is the next
+    curve_error: Degrees
+
+    @property
+    def error(self) -> float:
+        """Degrees RMS by which a reading is expected to be off."""
+        # Play in the pivot moves the field along the curve, unseen, about a third as far as off it.
+        play = 0.3 * math.degrees(self.wobble / self.curve.radius)
+        return math.hypot(self.zero_error, self.curve_error, play)
+
+    @property
+    def respins(self) -> float:
+        """The share of spins that will stop too near a line."""
+        return min(2 * refusal_band(self.error) / SECTOR, 1.0)
+
+    @property
+    def grade(self) -> str:
+        limits = (("excellent", 0.6), ("good", 1.0), ("fair", 2.2))
+        return next((word for word, limit in limits if self.error <= limit), "poor")
+
+
+def refusal_band(error: float) -> float:
+    """Degrees on each side of a line within which no wind is called.
+
+    That is 2.5 times the error of a full calibration, which leaves about one wrong wind in 10,000. A wider
+    error gets a smaller multiple, down to 2.1, or players would do little but spin again.
+    """
+    return max(min(2.6 * error, 0.6 + 1.75 * error), 2.1 * error)
+
+
+def parse_calibration(data: object) -> Calibration:
+    schema.check_format(data, FORMAT)
+    calibration = schema.convert(data, Calibration)
+    curve, friction = calibration.curve, calibration.friction
+    if not 1 <= len(curve.cosines) == len(curve.sines) <= 16:
+        raise PolarRaceError("curve: needs as many sines as cosines, 1 to 16 of each")
+    if not all(
+        abs(value) < 1e5
+        for vector in (curve.centre, curve.sway, *curve.cosines, *curve.sines)
+        for value in vector
+    ):
+        raise PolarRaceError("curve: holds a number that is no field in µT")
+    if curve.radius < 1:
+        raise PolarRaceError("curve: the field does not go round")
+    if not (0.001 <= friction.dry <= 1e4 and 0 <= friction.viscous <= 100):
+        raise PolarRaceError("friction: dry must be 0.001 to 10,000, and viscous 0 to 100")
+    if not all(abs(lag) < 0.1 for lag in calibration.lags):
+        raise PolarRaceError("lags: each must be under 0.1 seconds")
+    if max(calibration.noise, calibration.wobble) > curve.radius:
+        raise PolarRaceError("noise and wobble: must be smaller than the curve")
+    return calibration

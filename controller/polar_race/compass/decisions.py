@@ -1,0 +1,36 @@
+"""What the reader concludes. `t` is the time of the last sample that it had seen."""
+
+from typing import Literal
+
+import msgspec
+
+from polar_race.compass.health import Trouble
+
+Why = Literal["line", "weak", "touched"]
+
+
+class _Decision(msgspec.Struct, frozen=True, tag=str.lower, tag_field="event", omit_defaults=True):
+    t: float
+
+
+class Wind(_Decision, frozen=True):
+    direction: str
+    angle: float
+    began: float
+
+
+class Refused(_Decision, frozen=True):
+    why: Why
+    began: float
+    angle: float | None = None  # of an honest spin that stopped on a line
+
+
+class Fault(_Decision, frozen=True):
+    why: Trouble
+
+
+class Recovered(_Decision, frozen=True):
+    pass
+
+
+Decision = Wind | Refused | Fault | Recovered

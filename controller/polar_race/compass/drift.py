@@ -1,0 +1,91 @@
+"""Refits the curve's centre and size on a spin's last turns, which cancels drift, steel and phones."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from polar_race.compass.calibration import Calibration
+from polar_race.compass.geometry import Curve, dot, minus, times
+from polar_race.compass.motion import Step
+from polar_race.compass.samples import Vector
+
+_TURNS = 5
+_POINTS_A_TURN = 12
+# Part of a turn cannot tell a shift from a change of size. Then these weights keep what was known before.
+_KEEP_CENTRE, _KEEP_SIZE = 0.02, 2.0
+
+
+class Placing(NamedTuple):
+    """Where the calibration's curve lies at present."""
+
+    centre: Vector
+    scale: float = 1.0
+
+    def relative(self, field: Vector) -> Vector:
+        return times(minus(field, self.centre), 1 / self.scale)
+
+
+def refit(calibration: Calibration, placing: Placing, steps: Sequence[Step]) -> tuple[Placing, float]:
+    """The new placing, and the µT RMS by which the field still leaves the curve."""
+    curve = calibration.curve
+    fields = [_unskewed(calibration, placing, step) for step in _spread(steps)]
+    wobble = 0.0
+    for _ in range(3):
+        placing, misses = _improve(curve, placing, fields)
+        wobble = math.sqrt(sum(miss * miss for miss in misses) / len(misses))
+        fields = [field for field, miss in zip(fields, misses, strict=True) if miss <= 4 * wobble]
+    return placing, wobble
+
+
+def _spread(steps: Sequence[Step]) -> list[Step]:
+    """Evenly spaced round the dial, so that the slow end does not outweigh the rest."""
+    chosen = [steps[0]]
+    for step in steps:
+        if step.travel > _TURNS * math.tau:
+            break
+        if step.travel - chosen[-1].travel >= math.tau / _POINTS_A_TURN:
+            chosen.append(step)
+    return chosen
+
+
+def _unskewed(calibration: Calibration, placing: Placing, step: Step) -> Vector:
+    """The field as if the chip had converted its three axes at the same instant."""
+    field, (a, b, c) = step.sample.field, times(calibration.lags, step.speed)
+    angle, _ = calibration.curve.nearest(placing.relative(field), steps=1)
+    _, (dx, dy, dz) = calibration.curve.at(angle)
+    return minus(field, (a * dx, b * dy, c * dz))
+
+
+def _improve(curve: Curve, placing: Placing, fields: list[Vector]) -> tuple[Placing, list[float]]:
+    """One Gauss-Newton step. Only misses across the curve count: along it, they just change the angle."""
+    rows = [[0.0] * 5 for _ in range(4)]
+    misses = []
+    for field in fields:
+        relative = placing.relative(field)
+        angle, _ = curve.nearest(relative, steps=2)
+        point, tangent = curve.at(angle)
+        miss = minus(relative, point)
+        misses.append(math.hypot(*miss))
+        tangent, point = times(tangent, 1 / (math.hypot(*tangent) or 1)), times(point, 1 / curve.radius)
+        columns = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0), point, miss)
+        along = [dot(column, tangent) for column in columns]
+        for i, row in enumerate(rows):
+            for j in range(i, 5):
+                row[j] += dot(columns[i], columns[j]) - along[i] * along[j]
+    for i, row in enumerate(rows):
+        row[i] += _KEEP_CENTRE if i < 3 else _KEEP_SIZE
+        row[:i] = (above[i] for above in rows[:i])
+    rows[3][4] += _KEEP_SIZE * (1 - placing.scale) * curve.radius
+    x, y, z, growth = _solve(rows)
+    centre = minus(placing.centre, times((x, y, z), -placing.scale))
+    return Placing(centre, placing.scale * (1 + growth / curve.radius)), misses
+
+
+def _solve(rows: list[list[float]]) -> list[float]:
+    """Gauss-Jordan on a positive definite system, by hand so that reading a spin never loads numpy."""
+    for i in range(len(rows)):
+        pivot = rows[i] = [value / rows[i][i] for value in rows[i]]
+        for j, row in enumerate(rows):
+            if j != i:
+                rows[j] = [value - row[i] * other for value, other in zip(row, pivot, strict=True)]
+    return [row[-1] for row in rows]

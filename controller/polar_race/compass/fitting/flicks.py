@@ -1,0 +1,63 @@
+"""Finds the stretches of a calibration in which the arrow coasted freely."""
+
+import cmath
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from polar_race.compass.failures import CalibrationFailed
+from polar_race.compass.fitting.signal import Array
+from polar_race.compass.geometry import Curve, minus
+from polar_race.compass.motion import STILL, Movement, Tracker
+from polar_race.compass.samples import Sample
+
+FEWEST_TURNS = 4.0  # over all flicks
+_SHORTEST_FLICK = 1.7  # turns: a hand can walk the arrow nearly this far in one stroke
+_MOST_TURNS, _MOST_FLICKS = 20, 6  # that are used: the last ones
+
+
+class Coast(NamedTuple):
+    times: Array
+    fields: Array
+    angles: Array  # rough, and not wrapped
+
+
+def find_coasts(samples: Sequence[Sample], ellipse: Curve, noise: float) -> list[Coast]:
+    tracker = Tracker(still=max(2 * STILL, 6 * noise / ellipse.radius))
+    coasts = []
+    for sample in samples:
+        movement = tracker.feed(sample, _phase(ellipse, sample))
+        if movement and (coast := _coast_of(movement, ellipse)):
+            coasts.append(coast)
+    coasts = coasts[-_MOST_FLICKS:]
+    turns = sum(np.ptp(coast.angles) for coast in coasts) / math.tau
+    if turns < FEWEST_TURNS:
+        raise CalibrationFailed("few-turns", f"{turns:.1f}, where {FEWEST_TURNS:.0f} is the least")
+    return coasts
+
+
+def _phase(ellipse: Curve, sample: Sample) -> float:
+    return cmath.phase(ellipse.flatten(minus(sample.field, ellipse.centre)))
+
+
+def _coast_of(movement: Movement, ellipse: Curve) -> Coast | None:
+    times = np.array([step.sample.t for step in movement.steps])
+    travel = np.array([step.travel for step in movement.steps])
+    if travel.max() < _SHORTEST_FLICK * math.tau:
+        return None
+    # Going back in time, each whole turn is quicker than the last until the flick. Whole turns are timed
+    # because the rough angle runs unevenly within one.
+    laps = np.interp(travel - math.tau, np.maximum.accumulate(travel), times) - times
+    laps[travel < math.tau + 0.3] = np.inf
+    slower = np.flatnonzero(laps > 1.15 * np.minimum.accumulate(laps) + 0.01)
+    flicked = times[np.argmin(laps[: slower[0] if len(slower) else None])]
+    stopped = times[np.argmax(travel > math.radians(5))]
+    # Leave out the rocking after the flick, and the very end, where a finger may have caught it.
+    free = (times > flicked + 0.08) & (times < stopped - 0.08) & (travel < _MOST_TURNS * math.tau)
+    if free.sum() < 25 or np.ptp(travel[free]) < 1.2 * math.tau:
+        return None
+    fields = np.array([step.sample.field for step in movement.steps])
+    angles = _phase(ellipse, movement.steps[0].sample) - movement.way * travel
+    return Coast(times[free][::-1], fields[free][::-1], angles[free][::-1])

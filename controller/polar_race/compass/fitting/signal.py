@@ -1,0 +1,86 @@
+"""Checks that there is a magnet going round over a working sensor at all."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polar_race.compass.failures import CalibrationFailed
+from polar_race.compass.geometry import Curve
+from polar_race.compass.samples import Sample, Vector
+
+Array = NDArray[np.float64]
+
+_WEAKEST = 120.0  # µT. Below this, a phone beside the compass looks like a lost magnet.
+_NO_SIGNAL = 6.0  # µT
+_ONLY_A_MAGNET = 480.0  # µT. The Earth, steel and the chip's offset together stay below this.
+_STUCK_SECONDS = 1.5
+
+
+def vector(values: Array) -> Vector:
+    return float(values[0]), float(values[1]), float(values[2])
+
+
+def check_signal(raw: Sequence[Sample], clean: Sequence[Sample]) -> Curve:
+    """A rough ellipse through the samples, good enough to count turns by."""
+    if len(raw) < 20:
+        raise CalibrationFailed("no-sensor", f"{len(raw)} samples")
+    _check_axes(np.array([sample.t for sample in raw]), np.array([sample.field for sample in raw]))
+    if len(clean) < 20:
+        raise CalibrationFailed("frozen")
+    fields = np.array([sample.field for sample in clean])
+    # Weigh each sample by how far the field moved, so that long rests do not count.
+    moved = np.linalg.norm(np.diff(fields, axis=0), axis=1)
+    weights = np.minimum(moved, np.percentile(moved, 99)) ** 2
+    axes = np.linalg.eigh(np.cov(fields[1:].T, aweights=weights + 1e-9, ddof=0))[1].T[::-1]
+    turning = fields[1:][moved >= min(_NO_SIGNAL, np.median(moved[moved >= np.mean(moved)]))]
+    low, high = np.percentile(turning @ axes.T, [1, 99], axis=0)
+    centre, (long, short, _) = (low + high) / 2 @ axes, (high - low) / 2
+    _check_strength(float(np.linalg.norm(centre)), long, short, any(sample.mark for sample in raw))
+    return Curve(vector(centre), (vector(axes[0] * long),), (vector(axes[1] * short),))
+
+
+def noise_of(fields: Array) -> float:
+    """µT RMS on one axis, from the quietest stretches."""
+    steps = np.diff(fields, axis=0)
+    stretches = steps[: len(steps) // 10 * 10].reshape(-1, 30)
+    return float(np.percentile(np.sqrt(np.mean(stretches**2, axis=1) / 2), 10))
+
+
+def _check_axes(times: Array, fields: Array) -> None:
+    changed = np.diff(fields, axis=0) != 0
+    if not changed.any() or _longest_pause(times, changed.any(axis=1)) >= _STUCK_SECONDS:
+        raise CalibrationFailed("frozen")
+    for name, values, changes in zip("xyz", fields.T, changed.T, strict=True):
+        if not changes.any():
+            raise CalibrationFailed("stuck-axis", f"{name} stays at {values[0]:.0f} µT")
+    distinct = fields[1:][changed.any(axis=1)]
+    for name, values in zip("xyz", distinct.T, strict=True):
+        for limit in (values.min(), values.max()):
+            # The chip does not flag saturation, and its limit depends on its range. Values pile up there.
+            at_limit = np.sum(values == limit)
+            if abs(limit) > 380 and at_limit >= 8 and 2 * at_limit > np.sum(abs(values - limit) < 2):
+                raise CalibrationFailed("saturated", f"{name} is cut off at {limit:.0f} µT")
+    for name, changes in zip("xyz", changed.T, strict=True):
+        if _longest_pause(times, changes) >= 2 * _STUCK_SECONDS:
+            raise CalibrationFailed("stuck-axis", f"{name} stops changing")
+
+
+def _longest_pause(times: Array, changed: NDArray[np.bool_]) -> float:
+    """The longest time for which samples kept coming with no change."""
+    firsts = np.flatnonzero(np.concatenate([[True], changed]))
+    lasts = np.append(firsts[1:], len(times)) - 1
+    return float(np.max(np.where(lasts - firsts >= 8, times[lasts] - times[firsts], 0)))
+
+
+def _check_strength(steady: float, long: float, short: float, marked: bool) -> None:
+    magnet = steady > _ONLY_A_MAGNET
+    if long < _NO_SIGNAL:
+        raise CalibrationFailed(("upright" if marked else "few-turns") if magnet else "no-magnet")
+    if short < 0.2 * long:  # an arc, not a loop
+        raise CalibrationFailed("few-turns")
+    if magnet and long < 0.35 * steady:
+        raise CalibrationFailed("upright")
+    if (radius := math.sqrt(long * short)) < _WEAKEST:
+        raise CalibrationFailed("weak", f"{radius:.0f} µT, where {_WEAKEST:.0f} is the least")

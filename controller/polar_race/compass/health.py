@@ -1,0 +1,56 @@
+"""Notices a sensor or a magnet that has failed, and when the field is right again."""
+
+import math
+from typing import Literal
+
+from polar_race.compass.geometry import Curve, dot
+from polar_race.compass.samples import Sample, Vector
+
+Trouble = Literal["unplugged", "frozen", "stuck-axis", "no-magnet", "disturbed"]
+
+_PATIENCE = 1.2  # seconds for which a sign of trouble must last
+_PROOF = 0.5  # seconds of good samples that end a fault
+_SHORTEST_RUN = 8  # samples: fewer than this prove nothing, however long they took
+
+
+def field_trouble(curve: Curve, relative: Vector, flat: complex) -> Trouble | None:
+    """Wide enough for a phone beside the weakest build that calibrates."""
+    height, radius = abs(dot(relative, curve.normal)) / curve.radius, abs(flat)
+    if radius > 1.7 or height > 0.8:
+        return "disturbed"
+    return "no-magnet" if radius < 0.45 else None
+
+
+class Health:
+    def __init__(self) -> None:
+        self.fault: Trouble | None = None
+        self._last: Sample | None = None
+        self._heard = math.inf
+        self._changed = [0.0, 0.0, 0.0]  # when each axis last did
+        self._repeats = [0, 0, 0]
+        self._field: tuple[Trouble | None, float, int] = (None, 0.0, 0)  # a verdict, since when, how often
+
+    def silence(self, now: float) -> None:
+        """Time has passed with no sample."""
+        self._heard = min(self._heard, now)
+        if now - self._heard >= _PATIENCE:
+            self.fault, self._last = "unplugged", None
+
+    def feed(self, sample: Sample, trouble: Trouble | None) -> None:
+        t, last = sample.t, self._last
+        self._heard, self._last = t, sample
+        for axis in range(3):
+            if last is not None and sample.field[axis] == last.field[axis]:
+                self._repeats[axis] += 1
+            else:
+                self._changed[axis], self._repeats[axis] = t, 0
+        verdict, since, count = self._field
+        stale = max(self._repeats) >= _SHORTEST_RUN and t - min(self._changed) > 0.2
+        if last is None or stale or trouble != verdict:
+            since, count = t, 0  # a stuck chip's values say nothing of the magnet
+        self._field = (trouble, since, count + 1)
+
+        if stale and t - min(self._changed) >= _PATIENCE:
+            self.fault = "frozen" if t - max(self._changed) >= _PATIENCE / 2 else "stuck-axis"
+        elif count >= _SHORTEST_RUN and t - since >= (_PATIENCE if trouble else _PROOF):
+            self.fault = trouble

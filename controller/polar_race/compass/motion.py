@@ -1,0 +1,98 @@
+"""Cuts the stream of samples into movements, each ending when the arrow has come to rest."""
+
+import math
+from collections import deque
+from typing import NamedTuple
+
+from polar_race.compass.samples import Sample
+
+SETTLE = 0.22  # seconds of stillness that end a movement, on a pivot with ordinary friction
+STILL = math.radians(0.8)
+_STIRRED = math.radians(3)
+_KEPT = 2000  # samples of a movement: its end is all that matters, however long it lasted
+_FEWEST_AT_REST = 6
+
+
+class Step(NamedTuple):
+    sample: Sample
+    travel: float  # radians still to go, counted along the way that the movement went
+    speed: float  # radians a second, clockwise
+
+
+class Movement(NamedTuple):
+    began: float
+    steps: list[Step]  # the latest first
+    rest: list[Sample]
+    way: int  # 1 for clockwise, -1 for anticlockwise
+
+
+class Tracker:
+    def __init__(self, settle: float = SETTLE, still: float = STILL) -> None:
+        self.began: float | None = None  # of the movement under way
+        self._settle, self._still = settle, still
+        self._resting_at: float | None = None
+        self._window: deque[tuple[Sample, float]] = deque(maxlen=_KEPT)
+        self._path: deque[tuple[Sample, float]] = deque(maxlen=_KEPT)
+
+    def feed(self, sample: Sample, angle: float) -> Movement | None:
+        window = self._window
+        window.append((sample, angle))
+        while len(window) > _FEWEST_AT_REST and sample.t - window[1][0].t >= self._settle:
+            window.popleft()
+        if self._resting_at is None:
+            self._resting_at = angle
+        if self.began is None:
+            if abs(math.remainder(angle - self._resting_at, math.tau)) > max(_STIRRED, 2 * self._still):
+                self.began = sample.t
+                self._path.extend(window)
+            return None
+        self._keep(sample, angle)
+        if not self._is_still():
+            return None
+        movement = self._unwind(self.began)
+        self.began, self._resting_at = None, angle
+        self._path.clear()
+        return movement
+
+    def rest(self) -> list[Sample]:
+        """The latest samples, if the arrow is at rest."""
+        return [sample for sample, _ in self._window] if self.began is None and self._is_still() else []
+
+    def _keep(self, sample: Sample, angle: float) -> None:
+        """Thin out a crawl, so that the last turns on a very free pivot still fit."""
+        last, last_angle = self._path[-1]
+        if sample.t - last.t >= self._settle / 50 or abs(angle - last_angle) > _STIRRED:
+            self._path.append((sample, angle))
+
+    def _is_still(self) -> bool:
+        if len(self._window) < _FEWEST_AT_REST:
+            return False
+        (first, first_angle), (last, angle) = self._window[0], self._window[-1]
+        if (
+            last.t - first.t < self._settle
+            or abs(math.remainder(angle - first_angle, math.tau)) > self._still
+        ):
+            return False
+        return all(abs(math.remainder(angle - other, math.tau)) <= self._still for _, other in self._window)
+
+    def _unwind(self, began: float) -> Movement:
+        """Count the turns backward from the stop.
+
+        There the speed is known to be nil and it grows smoothly, so it can carry the count across a stall
+        that hides more than a whole turn. Counting forward would have to guess the speed of the flick.
+        """
+        later, later_angle = self._window[-1]
+        travel = speed = 0.0
+        signed = []
+        for sample, angle in reversed(self._path):
+            seconds = later.t - sample.t
+            surprise = math.remainder(later_angle - angle - speed * seconds, math.tau)
+            travel += speed * seconds + surprise
+            speed += surprise / max(seconds, 0.04)
+            signed.append((sample, travel, speed))
+            later, later_angle = sample, angle
+        way = next((1 if travel > 0 else -1 for _, travel, _ in signed if abs(travel) > math.pi / 2), 0)
+        way = way or (1 if travel > 0 else -1)
+        steps = [Step(sample, travel * way, speed) for sample, travel, speed in signed]
+        rest = [sample for sample, _ in self._window]
+        return Movement(began, steps, rest[len(rest) // 3 :], way)

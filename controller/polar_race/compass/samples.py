@@ -1,0 +1,41 @@
+"""Samples of the field, and the glitches that real recordings have."""
+
+import math
+from collections.abc import Sequence
+from statistics import median
+from typing import NamedTuple
+
+Vector = tuple[float, float, float]
+
+_NOISE = 3.0  # µT: smaller jumps are not worth calling spikes
+
+
+class Sample(NamedTuple):
+    t: float  # seconds
+    field: Vector  # µT
+    mark: str = ""  # the direction on which the arrow is being held, during a calibration
+
+
+class Cleaner:
+    """Drops repeats and spikes. A spike shows only against the sample after it, so this lags by one."""
+
+    def __init__(self) -> None:
+        self._before: Sample | None = None
+        self._held: Sample | None = None
+
+    def feed(self, sample: Sample) -> Sample | None:
+        before, held = self._before, self._held
+        if held is not None and (sample.t <= held.t or sample.field == held.field):
+            return None
+        self._held = sample
+        if held is not None and before is not None:
+            jump = min(math.dist(before.field, held.field), math.dist(held.field, sample.field))
+            if jump > 2 * math.dist(before.field, sample.field) + _NOISE:
+                return None
+        self._before = held
+        return held
+
+
+def median_field(samples: Sequence[Sample]) -> Vector:
+    x, y, z = zip(*(sample.field for sample in samples), strict=True)
+    return median(x), median(y), median(z)

@@ -1,0 +1,106 @@
+"""The arrow's mechanics: it coasts against friction, unless a hand has hold of it."""
+
+import math
+from collections.abc import Callable
+from random import Random
+
+from polar_race.virtual.build import Build
+
+_STEP = 0.002
+_EARTH_PULL = 0.25  # rad/s²: the magnet is itself a compass needle
+_ROCKING_RATE = math.tau * 17
+_ROCKING_FADES = 0.12  # seconds
+
+
+class Spinner:
+    """Angles are radians clockwise from N. Time only moves forward, through `advance`."""
+
+    def __init__(self, build: Build, rng: Random, now: float = 0.0) -> None:
+        self.build = build
+        self.now = now
+        self.angle = rng.uniform(0, math.tau)
+        self.speed = 0.0
+        self.stopped_at = now
+        self.friction_today = (1.0, 1.0)  # dry and viscous, as multiples of the build's
+        self._rng = rng
+        self._dry = self._viscous = 0.0
+        self._stiffest_at = rng.uniform(0, math.tau)
+        self._leaning_toward = rng.uniform(0, math.tau)
+        self._wander = 0.0
+        self._hand: Callable[[float], float] | None = None  # the angle, by the share of the hold gone by
+        self._held_from = self._held_until = -math.inf
+        self._release_speed = 0.0
+
+    @property
+    def moving(self) -> bool:
+        return self._hand is not None or self.speed != 0
+
+    def flick(self, turns_a_second: float, seconds: float = 0.05) -> None:
+        angle, before, after = self.angle, self.speed, turns_a_second * math.tau
+        dry, viscous = (today * self._rng.lognormvariate(0, 0.1) for today in self.friction_today)
+        self._dry, self._viscous = dry * self.build.dry_friction, viscous * self.build.viscous_friction
+        self._hold(lambda s: angle + seconds * s * (before + (after - before) * s / 2), seconds, after)
+
+    def catch(self, seconds: float = 0.04) -> None:
+        self.flick(0.0, seconds)
+
+    def stroke(self, by: float, seconds: float, haste: float = 1.0, tremor: float = 0.0) -> None:
+        """Walk the arrow round with a finger. With `haste` below 1 it gathers speed early."""
+        angle = self.angle
+
+        def path(share: float) -> float:
+            s = share**haste
+            shake = tremor * math.sin(math.pi * share) * math.sin(math.tau * 9 * seconds * share)
+            return float(angle + by * s**3 * (10 - 15 * s + 6 * s * s) + shake)
+
+        self._hold(path, seconds, 0.0)
+
+    def point(self, degrees: float, seconds: float = 0.6) -> None:
+        self.stroke(math.remainder(math.radians(degrees) - self.angle, math.tau), seconds)
+
+    def advance(self, now: float) -> None:
+        while self.now < now and self.moving:
+            before = self.angle
+            if self._hand is not None:
+                self._follow(self._hand, min(now, self._held_until))
+            else:
+                self._coast(min(now, self.now + _STEP))
+            self._let_hub_wander(abs(self.angle - before))
+        self.now = max(self.now, now)
+
+    def hub(self) -> tuple[float, float, float, float]:
+        """How far east and north the hub sits off its pivot (mm), and how it tips each way (rad)."""
+        east, north = math.sin(self._leaning_toward), math.cos(self._leaning_toward)
+        shaken = math.exp(-max(self.now - self._held_until, 0) / _ROCKING_FADES)
+        tip = math.radians(self.build.rocking) * (0.25 + 0.75 * shaken * math.sin(_ROCKING_RATE * self.now))
+        return self.build.play * east, self.build.play * north, tip * east, tip * north
+
+    def _hold(self, path: Callable[[float], float], seconds: float, release_speed: float) -> None:
+        self._hand, self._release_speed = path, release_speed
+        self._held_from, self._held_until = self.now, self.now + seconds
+
+    def _follow(self, path: Callable[[float], float], until: float) -> None:
+        seconds = self._held_until - self._held_from
+        share = (until - self._held_from) / seconds
+        self.angle, self.now = path(share), until
+        self.speed = (path(share + 1e-6) - self.angle) / (1e-6 * seconds)
+        if until >= self._held_until:
+            self._hand, self.speed, self.stopped_at = None, self._release_speed, until
+
+    def _coast(self, until: float) -> None:
+        build, step = self.build, until - self.now
+        dry = self._dry * (1 + build.friction_ripple * math.cos(self.angle - self._stiffest_at))
+        friction = math.copysign(dry, self.speed) + self._viscous * self.speed
+        slowing = friction + _EARTH_PULL * math.sin(self.angle + math.radians(build.magnet_turn))
+        speed = self.speed - slowing * step
+        if speed * self.speed <= 0:
+            step, speed = self.speed / slowing, 0.0
+            self.stopped_at = self.now + step
+        self.angle += (self.speed + speed) / 2 * step
+        self.speed, self.now = speed, until
+
+    def _let_hub_wander(self, turned: float) -> None:
+        """The hub creeps round its pivot as it turns, and stays wherever the arrow's stop leaves it."""
+        kept = math.exp(-turned / 3)
+        self._wander = kept * self._wander + math.sqrt(1 - kept * kept) * self._rng.gauss(0, 0.6)
+        self._leaning_toward += self._wander * turned

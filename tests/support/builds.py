@@ -1,0 +1,42 @@
+"""Random builds of the compass, over the range in docs/measurements.md."""
+
+import math
+
+from polar_race.virtual.build import Build
+
+
+def random_build(kind, rng):
+    def between(careful, rough):
+        return rng.uniform(*{"careful": careful, "rough": rough}[kind])
+
+    def spread(limit):
+        return tuple(rng.uniform(-limit, limit) for _ in range(3))
+
+    careful = kind == "careful"
+    return Build(
+        height=between((14, 16), (14, 19)),
+        magnet_turn=rng.uniform(0, 360),
+        magnet_pitch=between((-2, 2), (-8, 8)),
+        magnet_off_centre=any_way(rng, between((0, 0.3), (0.3, 1.5)), 2),
+        sensor_off_axis=any_way(rng, between((0, 1), (3, 5)), 2),
+        sensor_turn=rng.uniform(0, 360),
+        sensor_tilt=between((0, 2), (5, 15)) + (0 if careful else rng.choice([0, 180])),
+        sensor_tilt_toward=rng.uniform(0, 360),
+        gains=tuple(1 + error for error in spread(0.05)),
+        soft_iron=spread(0.005 if careful else 0.04),
+        offsets=spread(100),
+        drift=tuple(rng.gauss(0, 0.3) * 12 * rng.random() for _ in range(3)),
+        noise=rng.uniform(0.3, 0.5),
+        axis_delay=rng.uniform(0, 0.0015),
+        steel=any_way(rng, between((0, 3), (10, 40)), 3),
+        play=between((0.02, 0.08), (0.1, 0.3)),
+        rocking=between((0, 0.5), (0, 2)),
+        dry_friction=between((4, 9), (8, 20)),
+        friction_ripple=0.04 if careful else 0.15,
+        viscous_friction=between((0.2, 0.6), (0.3, 1)),
+    )
+
+
+def any_way(rng, length, dimensions):
+    parts = [rng.gauss(0, 1) for _ in range(dimensions)]
+    return tuple(length * part / math.hypot(*parts) for part in parts)

@@ -1,0 +1,170 @@
+"""Simulated hands at a simulated compass, recorded as a busy computer would, with the truth kept apart."""
+
+import math
+from random import Random
+from typing import NamedTuple
+
+from polar_race.compass.geometry import middle_of
+from polar_race.compass.samples import Sample
+from polar_race.rules.winds import DIRECTIONS
+from polar_race.virtual.build import Build
+from polar_race.virtual.field import Field
+from polar_race.virtual.spinner import Spinner
+from tests.support.builds import any_way
+
+COUNT = 100 / 1711  # µT, at ±16 gauss
+
+
+class Act(NamedTuple):
+    name: str
+    start: float
+    stop: float
+    angle: float  # where the arrow then pointed, in degrees
+
+
+class Recording:
+    """One sitting: its own temperature, friction and timing."""
+
+    def __init__(self, build=None, seed=0, rate=None):
+        self.build = build or Build()
+        self.rng = rng = Random(seed)
+        self.spinner = Spinner(self.build, rng)
+        self.spinner.friction_today = (rng.lognormvariate(0, 0.15), rng.lognormvariate(0, 0.15))
+        self.field = Field(self.build, self.spinner, rng)
+        self.rate = rate or rng.choice([80, 155])
+        self.lateness = rng.uniform(0, 0.005)  # the most by which a timestamp trails its conversion
+        self.samples = []
+        self.acts = []
+        self.frozen = False
+        self.wait(1.0)
+
+    @property
+    def now(self):
+        return self.spinner.now
+
+    def step(self, mark=""):
+        rng = self.rng
+        skipped = rng.uniform(0.02, 0.08) if rng.random() < 0.002 else (rng.random() < 0.01) / self.rate
+        self.spinner.advance(self.now + 1 / self.rate + skipped)
+        field = tuple(round(max(-32768, min(32767, v / COUNT))) * COUNT for v in self.field.measure())
+        if self.frozen:
+            field = self.samples[-1].field
+        self.samples.append(Sample(self.now + rng.uniform(0, self.lateness), field, mark))
+
+    def wait(self, seconds, mark=""):
+        until = self.now + seconds
+        while self.now < until:
+            self.step(mark)
+
+    def settle(self):
+        while self.spinner.moving:
+            self.step()
+
+    def do(self, name, *args):
+        start = self.now
+        getattr(self, name)(*args)
+        self.settle()
+        stop = self.spinner.stopped_at if self.spinner.stopped_at > start else self.now
+        self.acts.append(Act(name, start, stop, math.degrees(self.spinner.angle) % 360))
+        self.wait(self.rng.uniform(0.6, 1.0))
+        return self.acts[-1]
+
+    def calibration(self, marks=DIRECTIONS, flicks=None, mark_error=2.0):
+        for _ in range(self.rng.choice([2, 3]) if flicks is None else flicks):
+            self.do("spin", self.rng.uniform(5, 12))
+        for direction in marks:
+            self.spinner.point(middle_of(direction) + self.rng.gauss(0, mark_error), self.rng.uniform(0.5, 1))
+            self.settle()
+            self.spinner.stroke(0, 0.8, tremor=math.radians(0.3))
+            self.wait(0.7, direction)
+        return self.samples
+
+    def quick_calibration(self):
+        return self.calibration(("N", "E"), flicks=2)
+
+    def either_way(self, size):
+        return size * self.rng.choice([-1, 1])
+
+    def speed_to_coast(self, turns):
+        """Turns a second from which the arrow coasts that far today."""
+        dry = self.build.dry_friction * self.spinner.friction_today[0]
+        viscous = self.build.viscous_friction * self.spinner.friction_today[1]
+        speed = 0.0
+        for _ in range(200):
+            speed = math.sqrt(speed**2 + 2 * (dry + viscous * speed) * turns * math.tau / 200)
+        return speed / math.tau
+
+    def spin(self, speed=None):
+        rng = self.rng
+        if rng.random() < 0.3:
+            self.spinner.stroke(math.radians(rng.uniform(-25, 25)), rng.uniform(0.15, 0.4))
+            self.settle()
+            self.wait(rng.uniform(0, 0.3))
+        speed = speed or max(math.exp(rng.uniform(math.log(2), math.log(15))), self.speed_to_coast(1.25))
+        self.spinner.flick(self.either_way(speed), rng.uniform(0.02, 0.09))
+
+    def feeble_spin(self):
+        self.spinner.flick(self.either_way(self.speed_to_coast(0.7)))
+
+    def nudge(self):
+        if self.rng.random() < 0.5:
+            self.spinner.flick(self.either_way(self.speed_to_coast(self.rng.uniform(0.01, 0.33))))
+        else:
+            self.spinner.stroke(self.either_way(self.rng.uniform(0.1, math.pi)), self.rng.uniform(0.15, 0.8))
+
+    def hand_placed(self):
+        rng, way = self.rng, self.either_way(1)
+        for _ in range(rng.randint(1, 3)):
+            turns = rng.uniform(0.3, 1.6)
+            seconds = max(turns / rng.uniform(0.4, 1.8), 0.4)
+            self.spinner.stroke(way * turns * math.tau, seconds, rng.uniform(0.7, 1.3), rng.uniform(0, 0.02))
+            self.settle()
+            self.wait(rng.uniform(0, 0.4))
+
+    def finger_stop(self, caught_at=None):
+        caught_at = caught_at or self.rng.uniform(1, 6)
+        self.spin(caught_at + self.rng.uniform(2, 8))
+        self.wait(0.1)
+        # Stop recording a step early, so that the finger comes at that speed and no lower.
+        slowing = 2 * (self.build.dry_friction + self.build.viscous_friction * abs(self.spinner.speed))
+        while abs(self.spinner.speed) > caught_at * math.tau + slowing / self.rate:
+            self.step()
+        self.spinner.catch(self.rng.uniform(0.01, 0.1))
+
+    def late_stop(self):
+        self.finger_stop(self.rng.uniform(0.1, 1))
+
+    def bump(self):
+        self.spinner.stroke(math.radians(self.rng.uniform(-6, 6)), 0.3, 0.5, math.radians(3))
+
+    def board_turn(self):
+        start, by = self.field.board_turn, self.rng.uniform(-180, 180)
+        for share in self._gradually():
+            self.field.board_turn = start + by * share
+
+    def phone(self):
+        before = self.field.nearby
+        after = (0, 0, 0) if any(before) else any_way(self.rng, self.rng.uniform(10, 80), 3)
+        for share in self._gradually():
+            self.field.nearby = tuple(a * (1 - share) + b * share for a, b in zip(before, after, strict=True))
+
+    def freeze(self):
+        self.frozen = True
+
+    def magnet_falls(self):
+        self.field.magnet_on = False
+
+    def _gradually(self):
+        steps = round(self.rng.uniform(0.3, 1.5) * self.rate)
+        for step in range(1, steps + 1):
+            yield step / steps
+            self.step()
+
+    def answers(self, decisions):
+        """Each act with the decisions made between its start and the next one's."""
+        decisions = list(decisions)
+        ends = [act.start for act in self.acts[1:]] + [math.inf]
+        return [
+            (act, [decision for decision in decisions if act.start <= decision.t < end])
+            for act, end in zip(self.acts, ends, strict=True)
+        ]
