@@ -12,6 +12,10 @@ class NotNow(PolarRaceError):
     """A well-formed request that is not possible at this moment. Nothing has changed."""
 
 
+class NewerFormat(PolarRaceError):
+    """A file from a later release. It is not damaged, and must be left as it is."""
+
+
 class NotStored(PolarRaceError):
     """The disk refused a write. Nothing has changed."""
 
@@ -24,3 +28,8 @@ def about(place: object) -> Iterator[None]:
     except PolarRaceError as error:
         error.args = (f"{place}: {error}",)
         raise
+
+
+def N_(message: str) -> str:
+    """Marks a message that the page translates later, when it knows the reader's language."""
+    return message

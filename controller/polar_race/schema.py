@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 import msgspec.inspect
 
-from polar_race.errors import PolarRaceError
+from polar_race.errors import NewerFormat, PolarRaceError
 
 T = TypeVar("T")
 
@@ -36,7 +36,7 @@ def parse_json(text: str | bytes) -> object:
     return parsed
 
 
-def convert(data: object, kind: type[T] | Any) -> T:
+def convert(data: object, kind: type[T]) -> T:
     try:
         converted: T = msgspec.convert(data, kind)
     except msgspec.ValidationError as error:
@@ -46,11 +46,16 @@ def convert(data: object, kind: type[T] | Any) -> T:
     return converted
 
 
+def convert_tagged(data: object, union: Any) -> Any:
+    """To whichever struct of a union the key `type` names."""
+    return convert(data, union)
+
+
 def check_format(data: object, newest: int) -> None:
     """Look at the version first: a newer file's unknown keys are no spelling mistakes."""
     found = data.get("format") if isinstance(data, dict) else None
     if type(found) is int and found > newest:
-        raise PolarRaceError(f"format: {found} is newer than this polar-race reads ({newest}); upgrade it")
+        raise NewerFormat(f"format: {found} is newer than this polar-race reads ({newest}); upgrade it")
     if type(found) is int and found < 1:
         raise PolarRaceError(f"format: there is no format {found}; write {newest}")
 

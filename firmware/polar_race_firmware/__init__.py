@@ -1,0 +1,1 @@
+"""MicroPython for the Pico that drives the LEDs. The host imports `protocol` and `power` too."""

@@ -1,0 +1,82 @@
+"""The magnetometer, through Adafruit's driver. Use it from one thread."""
+
+from collections.abc import Callable
+from typing import Any
+
+from polar_race.compass.samples import Vector
+from polar_race.errors import N_
+
+ADDRESSES = (0x1C, 0x1E)
+_BLOCK_DATA_UPDATE = bytes((0x24, 0x40))  # or a value's two bytes can come from two conversions
+_RETRY = 0.5  # seconds
+_STALE = 0.4  # seconds without a new value, after which the chip is set up again
+
+_NO_DRIVER = N_("the sensor's driver does not load: install polar-race with its `pi` extra")
+_NO_BUS = N_("I²C is switched off or out of reach: run `sudo raspi-config nonint do_i2c 0`, and be in the i2c group")
+_NO_CHIP = N_("nothing answers at 0x1C or 0x1E: check 3V3 (pin 1), SDA (pin 3), SCL (pin 5) and GND (pin 9)")
+_OTHER_CHIP = N_("the chip that answers is not an LIS3MDL: check the part's name")
+_LOOSE = N_("the sensor stopped answering: check for a loose SDA or SCL wire")
+
+
+def pi_bus() -> Any:
+    from adafruit_extended_bus import ExtendedI2C
+
+    return ExtendedI2C(1)
+
+
+class Magnetometer:
+    """Never raises for a fault of the rig: it gives no reading, says why in `problem`, and keeps trying."""
+
+    def __init__(self, open_bus: Callable[[], Any]) -> None:
+        self.problem: str | None = None
+        self._open_bus = open_bus
+        self._bus: Any = None
+        self._chip: Any = None
+        self._retry_at = self._fresh_at = float("-inf")
+        self._last: Vector | None = None
+
+    def read(self, now: float) -> Vector | None:
+        # A chip that lost power for a moment still answers, but it is switched off and its values are frozen.
+        if now >= self._retry_at and (self._chip is None or now - self._fresh_at > _STALE):
+            self._retry_at = now + _RETRY
+            self._connect()
+            return None  # setting up takes 50 ms, so `now` is past
+        if self._chip is None:
+            return None
+        try:
+            field: Vector = self._chip.magnetic
+        except OSError:
+            self.problem = _LOOSE
+            return None
+        if field != self._last:
+            self._last, self._fresh_at = field, now
+        self.problem = None
+        return field
+
+    def _connect(self) -> None:
+        self._chip = None
+        try:
+            # On a Pi this import loads Blinka, which can fail. The table then plays on, with the die.
+            from adafruit_lis3mdl import LIS3MDL, Range
+
+            self._bus = self._bus or self._open_bus()
+        except (ImportError, NotImplementedError, RuntimeError):
+            self.problem = _NO_DRIVER
+            return
+        except (OSError, ValueError):
+            self.problem = _NO_BUS
+            return
+        problem = _NO_CHIP
+        for address in ADDRESSES:
+            try:
+                chip = LIS3MDL(self._bus, address, range_=Range.RANGE_16_GAUSS)
+                with chip.i2c_device as device:
+                    device.write(_BLOCK_DATA_UPDATE)
+            except RuntimeError:
+                problem = _OTHER_CHIP
+            except (OSError, ValueError):
+                continue
+            else:
+                self._chip, self.problem = chip, None
+                return
+        self.problem = problem

@@ -1,0 +1,47 @@
+"""The seven buttons and the buzzer, through gpiozero. Each button joins its pin to ground."""
+
+import warnings
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import gpiozero
+from gpiozero.tones import Tone
+
+from polar_race.errors import PolarRaceError
+
+# BCM numbers. Button 0 is undo, and the others are the die's faces.
+BUTTON_PINS = {1: 17, 2: 27, 3: 22, 4: 23, 5: 24, 6: 25, 0: 16}
+BUZZER_PIN = 12
+
+
+class Panel:
+    def __init__(self, on_edge: Callable[[int, bool], None], pin_factory: Any = None) -> None:
+        """`on_edge(button, down)` is called from gpiozero's thread, for every bounce."""
+        self._devices: list[Any] = []
+        self._hertz = 0
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", gpiozero.PinFactoryFallback)
+                for button, pin in BUTTON_PINS.items():
+                    # A Button would start a thread of its own to time holds, by the real clock.
+                    device = gpiozero.DigitalInputDevice(pin, pull_up=True, pin_factory=pin_factory)
+                    self._devices.append(device)
+                    device.when_activated = partial(on_edge, button, True)
+                    device.when_deactivated = partial(on_edge, button, False)
+                self._buzzer = gpiozero.TonalBuzzer(BUZZER_PIN, pin_factory=pin_factory)
+                self._devices.append(self._buzzer)
+        except Exception as error:  # each pin library has errors of its own
+            self.close()
+            raise PolarRaceError(
+                f"the pins cannot be opened ({error}): install the `pi` extra, and be in the gpio group"
+            ) from None
+
+    def sound(self, hertz: int) -> None:
+        if hertz != self._hertz:
+            self._hertz = hertz
+            self._buzzer.play(Tone(frequency=hertz) if hertz else None)
+
+    def close(self) -> None:
+        for device in self._devices:
+            device.close()

@@ -1,0 +1,40 @@
+"""Makes one frame for the string of pixels."""
+
+import math
+
+from polar_race.lights.layout import Layout
+from polar_race.lights.palette import DARK
+from polar_race.lights.picture import Picture
+from polar_race.lights.race import draw_race
+from polar_race.lights.scene import Needle, Scene
+from polar_race.lights.signals import draw_cue, draw_mode, draw_needle
+from polar_race_firmware.power import limited
+
+
+def draw(scene: Scene, needle: Needle | None, now: float) -> Picture:
+    picture = Picture(scene.board)
+    if scene.game and scene.mode in ("play", "knock"):
+        draw_race(picture, scene, scene.game, now)
+    draw_mode(picture, scene, now)
+    if needle and scene.mode in ("play", "setup") and now >= scene.settles_at and scene.ask != "wind-roll":
+        draw_needle(picture, needle)
+    if scene.cue:
+        draw_cue(picture, scene.cue, scene, now)
+    return picture
+
+
+def frame(picture: Picture, layout: Layout, brightness: int, milliamps: int) -> bytes:
+    """Red, green and blue for each pixel. A board that the layout cannot show leaves only the lamps lit."""
+    wiring, level = layout.wiring, brightness / 100
+    spaces = [] if layout.misfit(picture.board) else wiring.spaces[-len(picture.spaces) :]
+    channels = bytearray(3 * layout.pixels)
+    for pixels, colours in ((spaces, picture.spaces), (wiring.seats, picture.seats), (wiring.winds, picture.winds)):
+        for pixel, colour in zip(pixels, colours, strict=False):
+            if colour is not DARK:
+                red, green, blue = colour  # rounded up, so that the faint board shows at any brightness
+                channels[3 * pixel : 3 * pixel + 3] = (
+                    math.ceil(red * level - 0.01),
+                    math.ceil(green * level - 0.01),
+                    math.ceil(blue * level - 0.01),
+                )
+    return limited(bytes(channels), milliamps)

@@ -1,0 +1,90 @@
+"""Which pixel of the string shows which space or lamp."""
+
+from functools import cached_property
+from typing import Annotated, Literal, NamedTuple
+
+import msgspec
+
+from polar_race import schema
+from polar_race.errors import PolarRaceError
+from polar_race.rules.board import Board
+
+FORMAT = 1
+
+Count = Annotated[int, msgspec.Meta(ge=0, le=1000)]
+RingOrder = Literal["inward", "outward"]
+Direction = Literal["anticlockwise", "clockwise"]
+ColourOrder = Literal["RGB", "RBG", "GRB", "GBR", "BRG", "BGR"]
+
+
+class Wiring(NamedTuple):
+    """Pixel numbers along the string."""
+
+    spaces: list[int]  # from the rim to the Pole
+    seats: list[int]
+    winds: list[int]
+
+
+class Layout(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True):
+    format: int
+    pixels: Count
+    rings: tuple[Count, ...]  # of spaces, from the rim to the Pole
+    outer_ring: Count = 0  # pixels in one more ring, which holds the lamps
+    ring_order: RingOrder = "inward"
+    direction: Direction = "anticlockwise"
+    first_pixel: tuple[Count, ...] = ()  # for each ring, outermost first: pixels before its first space
+    colour_order: ColourOrder = "RGB"
+    skip: tuple[Count, ...] = ()  # pixels of the string that show nothing
+    # Places on the outer ring, anticlockwise from the launch field; with no such ring, pixels after the rings.
+    seat_lamps: tuple[Count, ...] = ()
+    wind_lamps: tuple[Count, ...] = ()
+
+    @property
+    def all_rings(self) -> tuple[int, ...]:
+        return (self.outer_ring, *self.rings) if self.outer_ring else self.rings
+
+    @cached_property
+    def wiring(self) -> Wiring:
+        string = [pixel for pixel in range(self.pixels) if pixel not in self.skip]
+        sizes, way = self.all_rings, 1 if self.direction == "anticlockwise" else -1
+        rings = []
+        for ring, (size, first) in enumerate(zip(sizes, self.first_pixel or [0] * len(sizes), strict=True)):
+            start = sum(sizes[:ring] if self.ring_order == "inward" else sizes[ring + 1 :])
+            rings.append([string[start + (first + way * place) % size] for place in range(size)])
+        lamps = rings.pop(0) if self.outer_ring else string[sum(sizes) :]
+        return Wiring(
+            [pixel for ring in rings for pixel in ring],
+            [lamps[place] for place in self.seat_lamps],
+            [lamps[place] for place in self.wind_lamps],
+        )
+
+    def misfit(self, board: Board) -> str | None:
+        """Why this layout cannot show the board. A smaller board takes the pixels nearest the Pole."""
+        if board.rings and board.rings != self.rings[-len(board.rings) :]:
+            return f"the board has rings of {list(board.rings)}, but the lights of {list(self.rings)}"
+        if board.pole >= sum(self.rings):
+            return f"the board has {board.pole + 1} spaces, but the lights only {sum(self.rings)}"
+        return None
+
+
+def parse_layout(data: object) -> Layout:
+    schema.check_format(data, FORMAT)
+    layout = schema.convert(data, Layout)
+    if not layout.rings or min(layout.rings) < 1:
+        raise PolarRaceError("rings: needs one ring or more, each of one pixel or more")
+    if layout.first_pixel and len(layout.first_pixel) != len(layout.all_rings):
+        raise PolarRaceError(f"first_pixel: needs {len(layout.all_rings)} numbers, one for each ring")
+    if len(layout.seat_lamps) not in (0, 6) or len(layout.wind_lamps) not in (0, 8):
+        raise PolarRaceError("seat_lamps and wind_lamps: need six and eight places, or none")
+    lamps = layout.seat_lamps + layout.wind_lamps
+    if len(set(lamps)) < len(lamps):
+        raise PolarRaceError("seat_lamps and wind_lamps: two lamps share a place")
+    if layout.outer_ring and max(lamps, default=0) >= layout.outer_ring:
+        raise PolarRaceError(f"seat_lamps and wind_lamps: the outer ring's places are 0 to {layout.outer_ring - 1}")
+    if max(layout.skip, default=-1) >= layout.pixels:
+        raise PolarRaceError(f"skip: the pixels are 0 to {layout.pixels - 1}")
+    needed = sum(layout.all_rings) + len(set(layout.skip))
+    needed += 0 if layout.outer_ring else max(lamps, default=-1) + 1
+    if needed > layout.pixels:
+        raise PolarRaceError(f"pixels: the rings, lamps and skipped pixels need {needed}, not {layout.pixels}")
+    return layout

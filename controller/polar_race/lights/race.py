@@ -1,0 +1,93 @@
+"""Draws a game: the beat that is playing, or else the balloons and who must act."""
+
+from polar_race.lights.beats import SECONDS, Beat, beat_at
+from polar_race.lights.palette import AMBER, BALLOONS, DARK, RED, WHITE, WIND, Colour, dim, mix, swell, wave
+from polar_race.lights.picture import Picture
+from polar_race.lights.scene import Ask, Scene
+from polar_race.rules.board import LAUNCH_FIELD
+from polar_race.rules.events import Blown
+from polar_race.rules.game import Game
+from polar_race.rules.winds import DIRECTIONS, WIND_OF_DIE
+
+_RESTING = 0.55  # a balloon's brightness when it is not its move
+_WAITING = 0.12  # a seat lamp's
+_SHARE_OF_FIELD = 0.7  # seconds for which each balloon on the launch field has its pixel
+
+
+def draw_race(picture: Picture, scene: Scene, game: Game, now: float) -> None:
+    colours = [BALLOONS[name] for name in game.colours]
+    seconds = (now - scene.since) * scene.speed
+    beat = beat_at(scene.timeline, seconds)
+    positions, out = (beat.positions, beat.out) if beat else (game.state.positions, game.state.out)
+    looks = {seat: dim(colour, _RESTING) for seat, colour in enumerate(colours) if seat not in out}
+    for seat in looks:
+        picture.seats[seat] = dim(colours[seat], _WAITING)
+
+    prompt, waited = game.state.prompt, now - scene.settles_at
+    if beat is None and prompt and scene.ask:
+        looks[prompt.seat] = picture.seats[prompt.seat] = _asking(scene.ask, colours[prompt.seat], waited)
+        _ask_for_wind(picture, scene.ask)
+    for seat, look in looks.items():
+        picture.spaces[positions[seat]] = look
+    if grounded := [seat for seat in looks if positions[seat] == LAUNCH_FIELD]:
+        picture.spaces[LAUNCH_FIELD] = looks[grounded[int(now / _SHARE_OF_FIELD) % len(grounded)]]
+
+    if beat:
+        _draw_beat(picture, game, beat, (seconds - beat.start) / SECONDS[beat.kind], colours)
+    elif game.state.winner is not None:
+        winner = game.state.winner
+        picture.sweep(waited / 5, dim(colours[winner], 0.2))
+        picture.spaces[positions[winner]] = picture.seats[winner] = colours[winner]
+
+
+def _asking(ask: Ask, colour: Colour, seconds: float) -> Colour:
+    if ask == "spin":  # to and fro between its colour and the wind's
+        return mix(colour, dim(WIND, 0.4), wave(seconds, 0.7))
+    if ask == "wind-roll":  # two blinks and a pause
+        return dim(colour, 1 - 0.9 * wave(min(seconds % 2, 1), 0.5))
+    return dim(colour, 1 - 0.8 * wave(seconds, 1.4))
+
+
+def _ask_for_wind(picture: Picture, ask: Ask) -> None:
+    for lamp, direction in enumerate(DIRECTIONS):
+        if ask == "spin":
+            picture.winds[lamp] = dim(WIND, 0.15)
+        elif ask == "wind-roll" and direction in WIND_OF_DIE.values():
+            picture.winds[lamp] = dim(AMBER, 0.4)
+
+
+def _draw_beat(picture: Picture, game: Game, beat: Beat, share: float, colours: list[Colour]) -> None:
+    """Each beat swells and fades once, whatever the speed, so that none of them flickers."""
+    colour, space, once = colours[beat.seat], beat.positions[beat.seat], swell(share)
+    look = lamp = colour
+    match beat.kind:
+        case "roll":
+            look = lamp = mix(WHITE, colour, 0.5 + share / 2)
+            picture.tint(space + 1, colour, 0.15)
+        case "start":
+            picture.ripple(1, dim(colour, 0.4 * once))
+        case "tie":
+            for seat in game.state.contenders:
+                picture.seats[seat] = colours[seat]
+        case "hazard":
+            look = mix(colour, AMBER, once)
+        case "rose":
+            look = mix(colour, WIND, once)
+        case "gust":
+            picture.sweep(share, dim(WIND, 0.3 * once))
+        case "push":
+            picture.tint(space - 1, WHITE, 0.6 * once)
+            picture.tint(space + 1, WHITE, 0.6 * once)
+        case "blocked":
+            picture.tint(space + 1, RED, once)
+            lamp = mix(colour, RED, once)
+        case "missed":
+            look = lamp = mix(dim(colour, _RESTING), DARK, once)
+        case "crush":
+            picture.ripple(1.3 - 1.6 * min(share / 0.7, 1), dim(RED, 0.6))
+            look = lamp = dim(colour, min(1, 3 * (1 - share)))
+        case "win":
+            picture.ripple(1.6 * (2 * share % 1) - 0.3, colour)
+    picture.spaces[space], picture.seats[beat.seat] = look, lamp
+    if isinstance(blown := game.events[0], Blown):
+        picture.winds[DIRECTIONS.index(blown.direction)] = WHITE

@@ -1,0 +1,63 @@
+"""Draws what is not the game: set-up, the menu, calibration, the needle and short cues."""
+
+from polar_race.lights.palette import AMBER, BALLOONS, DARK, GREEN, RED, WHITE, WIND, dim, mix, swell, wave
+from polar_race.lights.picture import Picture
+from polar_race.lights.scene import Cue, Needle, Scene
+
+CUE_SECONDS = {"spin-again": 2.0, "find": 3.0, "fault": 2.0, "spin": 1.0, "yes": 0.8, "no": 0.8, "undo": 0.8}
+
+
+def draw_mode(picture: Picture, scene: Scene, now: float) -> None:
+    pulse = 0.3 + 0.7 * wave(now, 1.2)
+    match scene.mode:
+        case "setup":
+            picture.sweep(now / 6, dim(WHITE, 0.15))
+            picture.seats = [dim(colour, 0.4) for colour in BALLOONS.values()]
+        case "menu":
+            picture.spaces = [DARK] * len(picture.spaces)
+            for choice, on in enumerate(scene.switches):
+                picture.seats[choice] = dim(GREEN if on else WHITE, 0.5)
+                picture.tint(choice + 1, picture.seats[choice], 1)
+        case "north":
+            picture.ripple(0, dim(WIND, pulse))
+            picture.winds[0] = dim(WHITE, pulse)
+        case "flicks":
+            picture.sweep(now / 2, dim(WIND, 0.2))
+            picture.winds = [dim(WIND, 0.1 + 0.7 * swell(3 * ((lamp / 8 - now / 2) % 1))) for lamp in range(8)]
+            picture.seats[: scene.step] = [dim(GREEN, 0.5)] * scene.step
+        case "marks":
+            picture.winds[: scene.step + 1] = [dim(GREEN, 0.3)] * scene.step + [dim(WHITE, pulse)]
+            picture.sweep(0.375 - scene.step / 8, dim(WHITE, 0.3))  # N is opposite the launch field
+        case "knock":
+            picture.ripple(1, dim(GREEN, 0.4 * pulse))
+
+
+def draw_needle(picture: Picture, needle: Needle) -> None:
+    if needle.fast:  # a lamp that kept up would flicker
+        picture.winds = [dim(WIND, 0.35)] * 8
+    else:
+        picture.winds[round(needle.degrees / 45) % 8] = WIND
+
+
+def draw_cue(picture: Picture, cue: Cue, scene: Scene, now: float) -> None:
+    seconds = now - cue.at
+    if not 0 <= seconds < CUE_SECONDS.get(cue.name, 0):
+        return
+    fading, blink = 1 - seconds / CUE_SECONDS[cue.name], 1 - wave(seconds, 0.5)
+    match cue.name:
+        case "yes" | "no" | "undo":
+            colour = {"yes": GREEN, "no": RED, "undo": WHITE}[cue.name]
+            picture.ripple(1, dim(colour, 0.3 * fading))
+        case "spin":
+            picture.winds = [mix(lamp, WIND, fading) for lamp in picture.winds]
+            picture.ripple(1, dim(WIND, 0.2 * fading))
+        case "spin-again":
+            picture.winds = [dim(AMBER, blink)] * 8
+            picture.ripple(1, dim(AMBER, 0.2 * fading))
+        case "fault":
+            picture.winds = [dim(RED, fading)] * 8
+        case "find" if scene.game and cue.seat < len(scene.game.players):
+            space, colour = scene.game.state.positions[cue.seat], BALLOONS[scene.game.colours[cue.seat]]
+            picture.tint(space - 1, colour, 0.3 * blink)
+            picture.tint(space + 1, colour, 0.3 * blink)
+            picture.spaces[space] = picture.seats[cue.seat] = dim(colour, blink)

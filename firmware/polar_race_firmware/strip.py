@@ -1,0 +1,56 @@
+"""The Pico's behaviour, apart from its pins and its clock."""
+
+from polar_race_firmware import power, protocol
+
+TYPE_CHECKING = False  # MicroPython has no typing module
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+MILLIAMPS = 1500  # whatever the host asks for
+SILENCE_MS = 3000  # after which the idle pattern starts
+_BREATH_MS = 6000
+_IDLE_FRAME_MS = 100
+
+
+class Strip:
+    def __init__(self, show: "Callable[[bytes], None]", send: "Callable[[bytes], object]") -> None:
+        self.greeted = False
+        self._show, self._send = show, send
+        self._receiver = protocol.Receiver()
+        self._pixels = protocol.MAX_PIXELS
+        self._dismissed = False
+        self._silent_ms = 0
+        self._until_idle_frame = 0
+
+    def receive(self, data: bytes) -> None:
+        for kind, sequence, body in self._receiver.feed(data):
+            if kind == protocol.HELLO:
+                self._greet(sequence, body)
+            elif kind == protocol.FRAME and self.greeted and len(body) == 3 * self._pixels:
+                self._show(power.limited(body, MILLIAMPS))
+                self._send(protocol.encode(protocol.ACK, sequence))
+                self._silent_ms, self._dismissed = 0, False
+            elif kind == protocol.BYE:
+                self._show(bytes(3 * self._pixels))
+                self._dismissed = True
+
+    def tick(self, elapsed_ms: int) -> None:
+        """With no host, breathe a faint white, so that nobody takes a stale position for the game."""
+        self._silent_ms += elapsed_ms
+        self._until_idle_frame = max(self._until_idle_frame - elapsed_ms, 0)
+        if self._silent_ms < SILENCE_MS:
+            return
+        phase = (self._silent_ms - SILENCE_MS) % _BREATH_MS
+        self._silent_ms = SILENCE_MS + phase
+        if not self._dismissed and not self._until_idle_frame:
+            self._until_idle_frame = _IDLE_FRAME_MS
+            level = 1 + 20 * min(phase, _BREATH_MS - phase) // _BREATH_MS
+            self._show(bytes([level]) * (3 * self._pixels))
+
+    def _greet(self, sequence: int, body: bytes) -> None:
+        version, pixels = protocol.parse_greeting(body)
+        if version == protocol.VERSION and 0 < pixels <= protocol.MAX_PIXELS:
+            if pixels < self._pixels:
+                self._show(bytes(3 * self._pixels))  # or those past the new end would stay lit
+            self._pixels, self._silent_ms, self.greeted = pixels, 0, True
+        self._send(protocol.encode(protocol.WELCOME, sequence, protocol.greeting(self._pixels)))
