@@ -49,10 +49,10 @@ class Calibration(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 def refusal_band(error: float) -> float:
     """Degrees on each side of a line within which no wind is called.
 
-    That is 2.5 times the error of a full calibration, which leaves about one wrong wind in 10,000. A wider
-    error gets a smaller multiple, down to 2.1, or players would do little but spin again.
+    About 2.5 times a full calibration's error leaves one wrong wind in 10,000. A wider error gets a smaller
+    multiple, down to 2.1, or players would do little but spin again. Under 1°, players could not tell either.
     """
-    return max(min(2.6 * error, 0.6 + 1.75 * error), 2.1 * error)
+    return max(min(2.6 * error, 0.6 + 1.75 * error), 2.1 * error, 1.0)
 
 
 def parse_calibration(data: object) -> Calibration:
@@ -62,9 +62,7 @@ def parse_calibration(data: object) -> Calibration:
     if not 1 <= len(curve.cosines) == len(curve.sines) <= 16:
         raise PolarRaceError("curve: needs as many sines as cosines, 1 to 16 of each")
     if not all(
-        abs(value) < 1e5
-        for vector in (curve.centre, curve.sway, *curve.cosines, *curve.sines)
-        for value in vector
+        abs(value) < 1e5 for vector in (curve.centre, curve.sway, *curve.cosines, *curve.sines) for value in vector
     ):
         raise PolarRaceError("curve: holds a number that is no field in µT")
     if curve.radius < 1:

@@ -65,9 +65,7 @@ class Curve(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     @cached_property
     def _duals(self) -> tuple[Vector, Vector]:
         scale = self.radius**-2
-        return times(cross(self.sines[0], self.normal), scale), times(
-            cross(self.normal, self.cosines[0]), scale
-        )
+        return times(cross(self.sines[0], self.normal), scale), times(cross(self.normal, self.cosines[0]), scale)
 
     @cached_property
     def _terms(self) -> list[tuple[complex, ...]]:

@@ -29,6 +29,7 @@ class Movement(NamedTuple):
 class Tracker:
     def __init__(self, settle: float = SETTLE, still: float = STILL) -> None:
         self.began: float | None = None  # of the movement under way
+        self.speed = 0.0  # radians a second, roughly, either way
         self._settle, self._still = settle, still
         self._resting_at: float | None = None
         self._window: deque[tuple[Sample, float]] = deque(maxlen=_KEPT)
@@ -46,11 +47,14 @@ class Tracker:
                 self.began = sample.t
                 self._path.extend(window)
             return None
+        last, last_angle = window[-2]
+        seconds, turned = sample.t - last.t, abs(math.remainder(angle - last_angle, math.tau))
+        self.speed += (turned - self.speed * seconds) / max(seconds, 0.04)
         self._keep(sample, angle)
         if not self._is_still():
             return None
         movement = self._unwind(self.began)
-        self.began, self._resting_at = None, angle
+        self.began, self.speed, self._resting_at = None, 0.0, angle
         self._path.clear()
         return movement
 
@@ -68,10 +72,7 @@ class Tracker:
         if len(self._window) < _FEWEST_AT_REST:
             return False
         (first, first_angle), (last, angle) = self._window[0], self._window[-1]
-        if (
-            last.t - first.t < self._settle
-            or abs(math.remainder(angle - first_angle, math.tau)) > self._still
-        ):
+        if last.t - first.t < self._settle or abs(math.remainder(angle - first_angle, math.tau)) > self._still:
             return False
         return all(abs(math.remainder(angle - other, math.tau)) <= self._still for _, other in self._window)
 

@@ -23,12 +23,13 @@ _PATH_STEP = 0.01  # seconds: closer samples tell no more about friction
 
 
 class Reader:
-    def __init__(self, calibration: Calibration, *, gentle: bool = False, touch_check: bool = True) -> None:
+    def __init__(self, calibration: Calibration) -> None:
         self.calibration = calibration
-        self.gentle = gentle  # half a turn will do
-        self.touch_check = touch_check
+        self.gentle = False  # half a turn will do
+        self.touch_check = True
         self.needs_north = False  # the magnet has been off, so the zero is unknown and no wind is called
         self._health = Health()
+        self._latest: Vector | None = None
         self._placing = Placing(calibration.curve.centre)
         self._start_afresh()
 
@@ -37,8 +38,8 @@ class Reader:
         return self._health.fault
 
     @property
-    def turning(self) -> bool:
-        return self._tracker.began is not None
+    def turns_a_second(self) -> float:
+        return self._tracker.speed / math.tau
 
     def needle(self) -> float | None:
         """Where the arrow seems to point now, in degrees."""
@@ -78,9 +79,7 @@ class Reader:
             raise NotNow("the arrow must be at rest, and the sensor working")
         degrees, miss = self._locate(median_field(rest))
         if miss > 3 * self.calibration.wobble + 0.01 * self.calibration.curve.radius:
-            raise NotNow(
-                "the field has shifted: flick the arrow once, then point it north; or calibrate again"
-            )
+            raise NotNow("the field has shifted: flick the arrow once, then point it north; or calibrate again")
         zero = (self.calibration.zero + degrees) % 360
         return msgspec.structs.replace(self.calibration, zero=zero, zero_error=HAND_ERROR)
 
@@ -90,7 +89,7 @@ class Reader:
         # On a very free pivot the arrow creeps. Wait long enough for any creep to show.
         settle = max(SETTLE, calibration.friction.seconds_to_coast(3 * still))
         self._cleaner, self._tracker = Cleaner(), Tracker(settle, still)
-        self._latest: Vector | None = None
+        self._latest = None
 
     def _health_changed(self, t: float) -> Decision:
         self._start_afresh()

@@ -3,13 +3,17 @@
 import codecs
 import io
 import os
+import re
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from polar_race.errors import NotStored, PolarRaceError, about
 
 MAX_FILE_BYTES = 1_000_000
+_DEEP_KEY = re.compile(r"""(?:^|[{,])[ \t[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){32}""", re.MULTILINE)
 
 
 @contextmanager
@@ -45,6 +49,19 @@ def whole_text(file: io.BufferedReader) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def whole_toml(file: io.BufferedReader) -> dict[str, Any]:
+    text = whole_text(file)
+    # The parser's time and memory grow with the square of a dotted key's depth.
+    if deep := _DEEP_KEY.search(text):
+        raise PolarRaceError(f"line {text.count(chr(10), 0, deep.start()) + 1}: is nested too deeply")
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        raise PolarRaceError(f"not TOML: {error}") from None
+    except RecursionError:
+        raise PolarRaceError("is nested too deeply") from None
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
     try:
@@ -67,10 +84,10 @@ def replace(path: Path, data: bytes, mode: int = 0o666) -> None:
         finally:
             with suppress(OSError):
                 draft.unlink()
-        _sync_folder(path.parent)
+        sync_folder(path.parent)
 
 
-def _sync_folder(folder: Path) -> None:
+def sync_folder(folder: Path) -> None:
     if os.name == "posix":  # Windows cannot open a folder
         descriptor = os.open(folder, os.O_RDONLY)
         try:

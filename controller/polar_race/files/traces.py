@@ -19,16 +19,12 @@ MAX_LINE = 10_000  # characters
 MAX_PREAMBLE = 200  # lines above the header
 _LARGEST_FIELD = 1e6  # µT
 
-_NAMES = {"time": "t", "timestamp": "t", "marks": "mark"} | {
-    name: name for name in ("t", "x", "y", "z", "mark")
-}
+_NAMES = {"time": "t", "timestamp": "t", "marks": "mark"} | {name: name for name in ("t", "x", "y", "z", "mark")}
 _NAMES |= {prefix + axis: axis for prefix in ("m", "b", "mag") for axis in "xyz"}
 _SECONDS = {"": 1.0, "s": 1.0, "sec": 1.0, "seconds": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
 _MICROTESLA = {"": 1.0, "ut": 1.0, "microtesla": 1.0, "nt": 1e-3, "mt": 1e3, "t": 1e6}
 _MICROTESLA |= {"g": 100.0, "gauss": 100.0, "mg": 0.1, "mgauss": 0.1}
-_HEADING = re.compile(
-    r"[#\s]*((?:mag|m|b)[ _.]?[xyz]|[a-z]+)(?:[\s_]*[(\[/]\s*([^)\]]*?)\s*[)\]]?|[\s_,]+(\S+))?"
-)
+_HEADING = re.compile(r"[#\s]*((?:mag|m|b)[ _.]?[xyz]|[a-z]+)(?:[\s_]*[(\[/]\s*([^)\]]*?)\s*[)\]]?|[\s_,]+(\S+))?")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,13 @@
 """What can be said about a board before anyone plays on it."""
 
+from collections.abc import Callable
+from statistics import median
+
 from polar_race.rules.board import Board
+from polar_race.rules.engine import apply
+from polar_race.rules.events import Moved
+from polar_race.rules.state import Input, start
+from polar_race.rules.winds import DIRECTIONS
 
 
 def possible_trap(board: Board) -> int | None:
@@ -11,18 +18,65 @@ def possible_trap(board: Board) -> int | None:
     full. If they reach the Vortex, or cover six spaces, five other balloons cannot do that.
     """
     first_red = board.pole - board.vortex
-    for start in range(first_red):
+    for here in range(first_red):
         covered: set[int] = set()
         for stride in range(1, 7):
-            number = start + stride
+            number = here + stride
             while _calm(board, number) and len(covered) < 6:
                 covered.add(number)
                 number += stride
         if len(covered) < 6 and max(covered, default=0) < first_red:
-            return start
+            return here
     return None
 
 
 def _calm(board: Board, number: int) -> bool:
     space = board.effects.get(number)
     return space is None or space.skip is not None
+
+
+class Survey:
+    """Games played by chance through the real engine. `chance` gives numbers from 0 up to 1."""
+
+    def __init__(self, board: Board, players: int, chance: Callable[[], float]) -> None:
+        self.rolls: list[int] = []  # in each game that ended, the opening's included
+        self.spins: list[int] = []
+        self.wins = [0] * players  # by place in the order of play, the starter first
+        self.landings = [0] * (board.pole + 1)
+        self.unfinished = 0
+        self._board, self._players, self._chance = board, players, chance
+
+    @property
+    def games(self) -> int:
+        return len(self.rolls) + self.unfinished
+
+    def play(self, most_events: int) -> int:
+        """One more game, given up if it runs too long. Returns how many events it had."""
+        board, chance, landings = self._board, self._chance, self.landings
+        state, rolls, spins, starter, seen = start(self._players), 0, 0, 0, 0
+        while state.prompt and seen < most_events:
+            given: Input
+            if state.prompt.purpose == "wind":
+                given, spins = DIRECTIONS[int(chance() * 8)], spins + 1
+            else:
+                given, rolls = 1 + int(chance() * 6), rolls + 1
+                if state.prompt.purpose == "first":
+                    starter = state.prompt.seat
+            state, events = apply(board, state, given)
+            seen += len(events)
+            for event in events:
+                if type(event) is Moved:
+                    landings[event.end] += 1
+        if state.winner is None:
+            self.unfinished += 1
+        else:
+            self.rolls.append(rolls)
+            self.spins.append(spins)
+            self.wins[(state.winner - starter) % self._players] += 1
+        return seen
+
+    def rare_spaces(self) -> list[int]:
+        """Those landed on less than a quarter as often as the median space."""
+        between = self.landings[1:-1]
+        usual = median(between)
+        return [number for number, count in enumerate(between, 1) if count == 0 or 4 * count < usual]

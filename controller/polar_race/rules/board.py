@@ -17,6 +17,13 @@ MAX_POLE = 500
 Label = Annotated[str, msgspec.Meta(max_length=500)]
 
 
+class Words(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A name and a line of story, in another language."""
+
+    name: Label = ""
+    text: Label = ""
+
+
 class Space(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """A Hazard or a Wind Rose. Plain spaces are not listed."""
 
@@ -28,6 +35,7 @@ class Space(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     rose: bool = False  # asks for winds from the rings; a parsed board has them spelt out instead
     name: Label = ""
     text: Label = ""
+    ru: Words | None = None
 
 
 class Board(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -36,6 +44,7 @@ class Board(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True, 
     pole: int
     vortex: int
     rings: tuple[int, ...] = ()
+    ru: Words | None = None
     space: tuple[Space, ...] = ()
 
     @cached_property
@@ -80,9 +89,7 @@ def parse_board(data: object) -> Board:
 def _check_place(board: Board, number: int) -> None:
     last = board.pole - board.vortex - 1
     if not 1 <= number <= last:
-        raise PolarRaceError(
-            f"number: effects lie between the launch field and the Vortex, on spaces 1 to {last}"
-        )
+        raise PolarRaceError(f"number: effects lie between the launch field and the Vortex, on spaces 1 to {last}")
 
 
 def _check_effect(board: Board, space: Space) -> None:

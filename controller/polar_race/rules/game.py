@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from polar_race.errors import PolarRaceError, about
+from polar_race.errors import NewerFormat, PolarRaceError, about
 from polar_race.rules import engine
 from polar_race.rules.board import Board
 from polar_race.rules.events import Event
@@ -69,7 +69,7 @@ def new_game(board: Board, players: Sequence[str], colours: Sequence[str] | None
 
 def replay(game: Game, inputs: Iterable[Input], rules: int = engine.RULES_VERSION) -> Game:
     if rules != engine.RULES_VERSION:
-        raise PolarRaceError(f"rules: this polar-race knows version {engine.RULES_VERSION}, not {rules}")
+        raise NewerFormat(f"rules: this polar-race knows version {engine.RULES_VERSION}, not {rules}")
     for index, given in enumerate(inputs):
         with about(f"inputs[{index}]"):
             game = game.play(given)

@@ -12,9 +12,7 @@ Point = tuple[float, float]  # x to the right and y downward; the Pole is at (0,
 def ring_points(rings: Sequence[int]) -> list[Point]:
     steps = max(len(rings) - 1, 1)
     return [
-        _point(1 - ring / steps, math.tau * place / size)
-        for ring, size in enumerate(rings)
-        for place in range(size)
+        _point(1 - ring / steps, math.tau * place / size) for ring, size in enumerate(rings) for place in range(size)
     ]
 
 

@@ -25,6 +25,4 @@ def calibrate(samples: Sequence[Sample]) -> Calibration:
     if not (shape.wobble < _MOST_WOBBLE * shape.curve.radius and shape.error < _MOST_CURVE_ERROR):
         raise CalibrationFailed("unsteady")
     curve, zero, zero_error = orient(shape.curve, [sample for sample in samples if sample.mark])
-    return Calibration(
-        FORMAT, curve, shape.lags, zero, shape.friction, noise, shape.wobble, zero_error, shape.error
-    )
+    return Calibration(FORMAT, curve, shape.lags, zero, shape.friction, noise, shape.wobble, zero_error, shape.error)

@@ -5,9 +5,11 @@ import math
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
+import msgspec
+
 from polar_race.compass.calibration import HAND_ERROR
 from polar_race.compass.failures import CalibrationFailed
-from polar_race.compass.geometry import Curve, middle_of, minus
+from polar_race.compass.geometry import Curve, middle_of, minus, times
 from polar_race.compass.samples import Sample, median_field
 from polar_race.rules.winds import DIRECTIONS
 
@@ -23,8 +25,11 @@ def orient(curve: Curve, marked: Sequence[Sample]) -> tuple[Curve, float, float]
     _check_order([direction for direction, _ in holds])
     trials = []
     for candidate in (curve, curve.mirrored()):
+        # One reading shows only how the hub sits along the magnet. It hardly moves from mark to mark, so
+        # round the dial the marks show the other way too, which shifts their mean by half as much again.
+        steadied = msgspec.structs.replace(candidate, sway=times(candidate.sway, 1.5))
         norths = [
-            candidate.locate(minus(field, curve.centre))[0] - math.radians(middle_of(direction))
+            steadied.locate(minus(field, curve.centre))[0] - math.radians(middle_of(direction))
             for direction, field in holds
         ]
         zero = cmath.phase(sum(cmath.rect(1, north) for north in norths))
@@ -45,9 +50,7 @@ def _check_order(directions: list[str]) -> None:
         raise CalibrationFailed("anticlockwise")
     if missing:
         raise CalibrationFailed("marks-missing", ", ".join(missing))
-    steps = [
-        (DIRECTIONS.index(after) - DIRECTIONS.index(before)) % 8 for before, after in pairwise(directions)
-    ]
+    steps = [(DIRECTIONS.index(after) - DIRECTIONS.index(before)) % 8 for before, after in pairwise(directions)]
     if set(steps) == {7}:
         raise CalibrationFailed("anticlockwise")
     if set(steps) != {1}:

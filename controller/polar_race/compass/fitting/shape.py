@@ -73,9 +73,7 @@ def _fit_terms(angles: Array, speeds: Array, fields: Array, lags: Array, weights
     )
 
 
-def _project(
-    terms: Array, lags: Array, angles: Array, speeds: Array, fields: Array
-) -> tuple[Array, Array, Array]:
+def _project(terms: Array, lags: Array, angles: Array, speeds: Array, fields: Array) -> tuple[Array, Array, Array]:
     """Slide each sample's angle to the nearest point of the curve. Also gives its miss and tangent."""
 
     def field_at(angles: Array) -> Array:

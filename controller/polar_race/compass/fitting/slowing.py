@@ -25,9 +25,7 @@ class Slowing(NamedTuple):
     @classmethod
     def guess(cls, times: list[Array], angles: Array) -> "Slowing":
         parts = zip(times, _split(angles, times), strict=True)
-        fits = [
-            (t, np.polynomial.Polynomial.fit(t, part, 3 if np.ptp(part) < 25 else 6)) for t, part in parts
-        ]
+        fits = [(t, np.polynomial.Polynomial.fit(t, part, 3 if np.ptp(part) < 25 else 6)) for t, part in parts]
         smooth = np.concatenate([fit(t) for t, fit in fits])
         speeds = np.concatenate([fit.deriv()(t) for t, fit in fits])
         return cls(smooth, speeds, 0 * angles, np.hypot(0.01, 0.001 * speeds), math.inf, np.zeros(2))
@@ -52,7 +50,7 @@ def fit_slowing(times: list[Array], seeming: Array, sways: Array, last: Slowing,
     weights = 1 / (last.noise**2 + np.min(last.noise) ** 2 / np.clip(abs(strides), 1e-3, 1))
     expected = np.full(design.shape[1], 1e4)
     expected[coasting.shape[1] : first_sway] = _RIPPLE * np.array([1, 1, 0.3, 0.3, 0.3, 0.3])
-    expected[first_sway:] = 0.3
+    expected[first_sway:first_warp], expected[first_warp:] = 0.7, 0.3
     covariance = np.linalg.inv((design.T * weights) @ design + np.diag(expected**-2))
     fitted = covariance @ (design.T @ (weights * seeming))
 
@@ -110,7 +108,7 @@ def _ripple_terms(t: Array, angles: Array, speeds: Array) -> Array:
 
 
 def _fine(t: Array) -> Array:
-    return np.linspace(t[0], t[-1], min(int((t[-1] - t[0]) / _FINE) + 2, 20_000))
+    return np.linspace(float(t[0]), float(t[-1]), min(int((t[-1] - t[0]) / _FINE) + 2, 20_000))
 
 
 def _noise(misses: Array, speeds: Array) -> Array:

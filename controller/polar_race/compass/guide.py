@@ -1,0 +1,85 @@
+"""Leads a person through a live calibration: three flicks, then the arrow held on each mark."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+
+from polar_race.compass.samples import Cleaner, Sample, Vector, median_field
+from polar_race.errors import NotNow
+from polar_race.rules.winds import DIRECTIONS
+
+FLICKS = 3
+_HOLD = 0.3  # seconds of samples that make a mark
+_OUTLINE = 240  # points kept for a picture of the curve
+
+
+class FlickCounter:
+    """Notices flicks with no calibration, from how far the field travels against the size of its loop."""
+
+    def __init__(self) -> None:
+        self.moved_at = -math.inf
+        self.diameter = 0.0  # µT, of the latest flick's loop
+        self._cleaner = Cleaner()
+        self._anchor: Vector | None = None
+        self._travel = 0.0
+        self._low = self._high = (0.0, 0.0, 0.0)
+
+    def feed(self, sample: Sample) -> bool:
+        """True when a flick has just ended."""
+        if (clean := self._cleaner.feed(sample)) is None:
+            return False
+        field = clean.field
+        self._anchor = self._anchor or field
+        if (step := math.dist(field, self._anchor)) > max(8.0, 0.03 * self.diameter):
+            (a, b, c), (d, e, f) = (self._low, self._high) if self._travel else (field, field)
+            self._low = min(a, field[0]), min(b, field[1]), min(c, field[2])
+            self._high = max(d, field[0]), max(e, field[1]), max(f, field[2])
+            self._anchor, self.moved_at, self._travel = field, clean.t, self._travel + step
+        elif self._travel and clean.t - self.moved_at > 0.7:
+            diameter, travel, self._travel = (math.dist(self._low, self._high) / math.sqrt(2), self._travel, 0.0)
+            if diameter > 30 and travel > 1.5 * math.pi * diameter:
+                self.diameter = diameter
+                return True
+        return False
+
+
+class Guide:
+    def __init__(self, marks: Sequence[str] = DIRECTIONS, flicks: int = FLICKS) -> None:
+        self.samples: list[Sample] = []
+        self.outline: list[Vector] = []
+        self.flicks, self.flicks_wanted = 0, flicks
+        self.marking = False  # set by the caller, once it has found the flicks good enough
+        self.taken: list[Vector] = []
+        self._marks = marks
+        self._counter = FlickCounter()
+        self._recent: deque[Sample] = deque(maxlen=400)
+
+    @property
+    def next_mark(self) -> str | None:
+        return self._marks[len(self.taken)] if self.marking and len(self.taken) < len(self._marks) else None
+
+    def feed(self, sample: Sample) -> None:
+        self._recent.append(sample)
+        if self._counter.feed(sample) and not self.marking:
+            self.flicks += 1
+        still_for = sample.t - self._counter.moved_at
+        if still_for < 1 or not self.samples or sample.t - self.samples[-1].t > 0.05:
+            self.samples.append(sample)  # a long rest is thinned out
+        if still_for < 0.02 and len(self.outline) < _OUTLINE and len(self.samples) % 3 == 0:
+            self.outline.append(sample.field)
+
+    def mark(self, now: float) -> None:
+        """Take the next mark from where the arrow has just been."""
+        direction, radius = self.next_mark, self._counter.diameter / 2
+        held = [sample for sample in self._recent if now - sample.t <= _HOLD]
+        if direction is None or len(held) < 5:
+            raise NotNow("no readings are coming from the sensor")
+        field, half = median_field(held), len(held) // 2
+        if math.dist(median_field(held[:half]), median_field(held[half:])) > 0.03 * radius + 2:
+            raise NotNow("hold the arrow still, and try again")
+        if self.taken and math.dist(field, self.taken[-1]) < 0.3 * radius:
+            raise NotNow("turn the arrow on to the next mark first")
+        while self.samples and self.samples[-1].t >= held[0].t:
+            self.samples.pop()
+        self.samples += [sample._replace(mark=direction) for sample in held]
+        self.taken.append(field)

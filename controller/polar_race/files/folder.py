@@ -1,0 +1,63 @@
+"""The data folder: what lies where, and the lock that keeps a second table out."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from polar_race.errors import PolarRaceError
+from polar_race.files.disk import sync_folder, writing
+
+
+class DataFolder:
+    def __init__(self, root: Path, virtual: bool) -> None:
+        self.root, self.virtual = root, virtual
+        self.own = root / ("virtual" if virtual else "table")
+        self.boards = root / "boards"
+        self.journal = self.own / "journal.sqlite"
+        self.versions = self.own / "versions.json"
+        self.calibration = self.own / "calibration.json"
+        self.trust = self.own / "trust.json"
+        self.preferences = self.own / "preferences.json"
+        self.key = self.own / "key.json"
+        self.rig = self.own / "rig.json"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The system drops the lock when the process dies, so a power cut leaves none behind."""
+        with writing(self.root):
+            if not self.own.is_dir():
+                self.own.mkdir(parents=True)
+                sync_folder(self.root)
+            descriptor = _open_lock(self.root)
+        try:
+            try:
+                _lock(descriptor)
+            except OSError:
+                raise PolarRaceError(
+                    f"{self.root}: a table is running on this data folder. Stop it first: Ctrl-C in its "
+                    "terminal, or `sudo systemctl stop polar-race` on an installed Pi"
+                ) from None
+            yield
+        finally:
+            os.close(descriptor)
+
+
+if sys.platform == "win32":
+    import msvcrt
+
+    def _open_lock(root: Path) -> int:
+        return os.open(root / "lock", os.O_RDWR | os.O_CREAT)
+
+    def _lock(descriptor: int) -> None:
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+
+else:
+    import fcntl
+
+    def _open_lock(root: Path) -> int:
+        return os.open(root, os.O_RDONLY)  # the folder itself, which works on a read-only disk too
+
+    def _lock(descriptor: int) -> None:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -1,0 +1,58 @@
+"""The table's key, which a phone needs in order to act."""
+
+import hmac
+import os
+import re
+import secrets
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from polar_race.errors import NotNow, NotStored, PolarRaceError
+from polar_race.files import stored
+
+_SHAPE = r"\A[A-Za-z0-9._~+/=-]{1,200}\Z"  # what a cookie and a Bearer header can carry
+
+
+class _KeyFile(msgspec.Struct, forbid_unknown_fields=True):
+    format: int
+    key: Annotated[str, msgspec.Meta(pattern=_SHAPE)]
+
+
+class Key:
+    def __init__(self, path: Path, notify: stored.Notify, given: str | None = None) -> None:
+        self._path, self._fixed = path, given is not None
+        self._lock = threading.Lock()
+        if given is not None:
+            if not re.match(_SHAPE, given):
+                raise PolarRaceError("--key: use 1 to 200 letters, digits and any of . _ ~ + / = -")
+            self.value = given
+        elif kept := stored.load(path, stored.parser(_KeyFile), notify):
+            self.value = kept.key
+        else:
+            self.value = secrets.token_urlsafe(16)
+            with suppress(NotStored):  # on a full disk, this key lasts until the table stops
+                self._save(self.value)
+
+    @classmethod
+    def kept(cls, path: Path) -> "Key":
+        """The key of a table that may be running, so this changes nothing."""
+        if not os.path.exists(path):
+            raise PolarRaceError(f"{path}: there is no key yet; start the table once")
+        return cls(path, lambda _: None, stored.read(path, stored.parser(_KeyFile)).key)
+
+    def opens(self, offered: str) -> bool:
+        return hmac.compare_digest(offered.encode(errors="replace"), self.value.encode())
+
+    def change(self) -> None:
+        if self._fixed:
+            raise NotNow("this table was started with its key given, so it cannot be changed here")
+        with self._lock:
+            self._save(secrets.token_urlsafe(16))
+
+    def _save(self, value: str) -> None:
+        stored.save(self._path, _KeyFile(1, value), mode=0o640)
+        self.value = value

@@ -1,0 +1,118 @@
+"""The settings file. It is only ever read: what players change at the table is stored with its data."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+import platformdirs
+
+from polar_race import schema
+from polar_race.errors import PolarRaceError, about
+from polar_race.files.boards import DATA, DEFAULT_BOARD, built_in, locate
+from polar_race.files.disk import reading, whole_toml
+from polar_race.lights.layout import ColourOrder, Count, Direction, Layout, RingOrder, parse_layout
+
+FORMAT = 1
+EXAMPLE = DATA / "settings.toml"
+INSTALLED = Path("/etc/polar-race/settings.toml")
+
+Brightness = Annotated[int, msgspec.Meta(ge=5, le=100)]
+Speed = Annotated[float, msgspec.Meta(ge=0.5, le=2)]
+Text = Annotated[str, msgspec.Meta(pattern=r"\A[^\x00]{0,1000}\Z")]
+
+
+class _Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Preferences(_Section, frozen=True):
+    mute: bool = False
+    brightness: Brightness = 60
+    speed: Speed = 1.0
+    gentle: bool = False
+    touch_check: bool = True
+    wind_by_die: bool = False
+    table_rolls: bool = False
+
+
+class TableSettings(_Section, frozen=True):
+    host: Text = ""
+    port: Annotated[int, msgspec.Meta(ge=0, le=65535)] = 8080
+    data: Text = ""
+    board: Text = DEFAULT_BOARD
+
+
+class LightsSettings(_Section, frozen=True):
+    driver: Literal["pico", "adalight", "none"] = "pico"
+    port: Text = ""
+    baud: Annotated[int, msgspec.Meta(ge=9600, le=4_000_000)] = 115_200
+    milliamps: Annotated[int, msgspec.Meta(ge=200, le=20_000)] = 1500
+    layout: Text = "reference"
+    # These override the layout's own.
+    ring_order: RingOrder | None = None
+    direction: Direction | None = None
+    first_pixel: tuple[Count, ...] | None = None
+    colour_order: ColourOrder | None = None
+    skip: tuple[Count, ...] | None = None
+    seat_lamps: tuple[Count, ...] | None = None
+    wind_lamps: tuple[Count, ...] | None = None
+
+
+class Settings(_Section, frozen=True):
+    format: int = FORMAT
+    table: TableSettings = TableSettings()
+    play: Preferences = Preferences()
+    lights: LightsSettings = LightsSettings()
+
+    @property
+    def data(self) -> Path:
+        return Path(self.table.data) if self.table.data else platformdirs.user_data_path("polar-race", False)
+
+
+def user_settings() -> Path:
+    return platformdirs.user_config_path("polar-race", False) / "settings.toml"
+
+
+def find_settings() -> Path | None:
+    if named := os.environ.get("POLAR_RACE_SETTINGS"):
+        return Path(named)
+    return next((path for path in (user_settings(), INSTALLED) if os.path.exists(path)), None)
+
+
+def load_settings(path: Path | None) -> Settings:
+    if path is None:
+        return Settings()
+    with reading(path) as file:
+        data = whole_toml(file)
+        schema.check_format(data, FORMAT)
+        settings = _anchored(schema.convert(data, Settings), path.parent)
+        with about("lights"):
+            if settings.lights.driver == "adalight" and not settings.lights.port:
+                raise PolarRaceError("port: an Adalight box cannot be told from other devices, so name its port")
+            load_layout(settings.lights)
+    return settings
+
+
+def load_layout(lights: LightsSettings) -> Layout:
+    with reading(locate("layout", lights.layout)) as file:
+        layout = parse_layout(whole_toml(file))
+    keys = msgspec.structs.asdict(layout)
+    given = {key: value for key in keys if (value := getattr(lights, key, None)) is not None}
+    return parse_layout(keys | given)
+
+
+def _anchored(settings: Settings, folder: Path) -> Settings:
+    """Paths in the file are relative to it."""
+
+    def anchor(value: str, kind: str = "") -> str:
+        if not value or (kind and value in built_in(kind)):
+            return value
+        return str(folder / os.path.expanduser(value))
+
+    change, table, lights = msgspec.structs.replace, settings.table, settings.lights
+    return change(
+        settings,
+        table=change(table, data=anchor(table.data), board=anchor(table.board, "board")),
+        lights=change(lights, layout=anchor(lights.layout, "layout")),
+    )

@@ -1,0 +1,66 @@
+"""The table's small JSON files. Each carries a format number; a damaged one is set aside, never deleted."""
+
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import msgspec
+
+from polar_race import schema
+from polar_race.errors import NewerFormat, NotStored, PolarRaceError
+from polar_race.files import disk
+
+T = TypeVar("T")
+
+
+class Notice(NamedTuple):
+    """Something that the table survived, and that its players should know."""
+
+    code: str
+    detail: str = ""
+
+
+Notify = Callable[[Notice], None]
+
+
+def parser(kind: type[T], newest: int = 1) -> Callable[[object], T]:
+    def parse(data: object) -> T:
+        schema.check_format(data, newest)
+        return schema.convert(data, kind)
+
+    return parse
+
+
+def read(path: Path, parse: Callable[[object], T]) -> T:
+    with disk.reading(path) as file:
+        return parse(schema.parse_json(disk.whole_text(file)))
+
+
+def load(path: Path, parse: Callable[[object], T], notify: Notify) -> T | None:
+    """None if the file is absent or damaged."""
+    if not path.exists():
+        return None
+    try:
+        return read(path, parse)
+    except NewerFormat:
+        raise
+    except PolarRaceError:
+        try:
+            name = set_aside(path).name
+        except NotStored:
+            name = path.name
+        notify(Notice(f"damaged-{path.stem}", name))
+        return None
+
+
+def save(path: Path, value: object, mode: int = 0o666) -> None:
+    disk.replace(path, msgspec.json.format(msgspec.json.encode(value)) + b"\n", mode)
+
+
+def set_aside(path: Path) -> Path:
+    aside = next(other for n in count(1) if not (other := path.with_name(f"{path.name}.damaged-{n}")).exists())
+    with disk.writing(path):
+        path.rename(aside)
+        disk.sync_folder(path.parent)
+    return aside

@@ -1,0 +1,107 @@
+"""What a phone or a button can ask of the table."""
+
+import unicodedata
+from typing import Annotated, Any
+
+import msgspec
+
+from polar_race import schema
+from polar_race.errors import PolarRaceError
+
+MAX_NAME = 40  # characters
+_TURN_TEXT_ROUND = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+
+Seat = Annotated[int, msgspec.Meta(ge=0, le=5)]
+
+
+class BadAction(PolarRaceError):
+    """A mistake that a player can make on the page, so its message is translated."""
+
+
+class _Action(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    version: int | None = None  # of the game as its sender saw it
+
+
+class NewGame(_Action, frozen=True, tag="new_game"):
+    players: list[str]
+    colours: list[str] | None = None
+    daemons: list[str] | None = None
+    board: str | None = None  # one of those that the table offers, never a path
+    handed: frozenset[Seat] = frozenset()  # seats for which the table rolls
+
+
+class PlayAgain(_Action, frozen=True, tag="play_again"):
+    pass
+
+
+class Roll(_Action, frozen=True, tag="roll"):
+    value: Annotated[int, msgspec.Meta(ge=1, le=6)] | msgspec.UnsetType = msgspec.UNSET
+
+
+class Undo(_Action, frozen=True, tag="undo"):
+    pass
+
+
+class HandOver(_Action, frozen=True, tag="hand_over"):
+    seat: Seat
+    to_table: bool = True
+
+
+class Find(_Action, frozen=True, tag="find"):
+    seat: Seat
+
+
+class North(_Action, frozen=True, tag="north"):
+    pass
+
+
+class Calibrate(_Action, frozen=True, tag="calibrate"):
+    pass
+
+
+class Mark(_Action, frozen=True, tag="mark"):
+    """Ends the flicks, or takes the next mark."""
+
+
+class StopCalibrating(_Action, frozen=True, tag="stop_calibrating"):
+    pass
+
+
+class Prefer(_Action, frozen=True, tag="settings"):
+    values: dict[str, Any]
+
+
+class Dismiss(_Action, frozen=True, tag="dismiss"):
+    """Clears the notices."""
+
+
+Action = (
+    NewGame | PlayAgain | Roll | Undo | HandOver | Find | North | Calibrate | Mark | StopCalibrating | Prefer | Dismiss
+)
+
+
+class Knock(_Action, frozen=True):
+    """A phone asks to join. No request can spell this or the next: they are not in `Action`."""
+
+    ticket: str
+
+
+class Answer(_Action, frozen=True):
+    admit: bool
+
+
+Command = Action | Knock | Answer
+
+
+def parse_action(body: bytes) -> Action:
+    action: Action = schema.convert_tagged(schema.parse_json(body), Action)
+    return action
+
+
+def tidy_name(name: str) -> str:
+    name = name.strip()
+    if len(name) > MAX_NAME:
+        raise BadAction("a name can have up to 40 characters")
+    if any(unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") or c in _TURN_TEXT_ROUND for c in name):
+        raise BadAction("a name cannot hold control characters")
+    return name

@@ -1,0 +1,111 @@
+"""The journal's SQLite file: how it is made, checked and written."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from polar_race.errors import NewerFormat, NotStored, PolarRaceError
+from polar_race.files import disk, stored
+
+FORMAT = 1
+_APPLICATION_ID = 0x504F4C52  # "POLR"
+_SCHEMA = f"""
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+-- setup is a game file with no inputs: it holds the whole board and the rules' version.
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY, started TEXT NOT NULL, players TEXT NOT NULL, daemons TEXT NOT NULL,
+    handed TEXT NOT NULL, setup BLOB NOT NULL, checksum INTEGER NOT NULL);
+-- kind is start, input or undo. Rows are only ever added.
+CREATE TABLE steps (
+    version INTEGER PRIMARY KEY, game INTEGER NOT NULL REFERENCES games, kind TEXT NOT NULL,
+    input, events TEXT NOT NULL, result TEXT NOT NULL);
+CREATE INDEX steps_by_game ON steps (game);
+-- outcome is a direction, or why the spin was refused.
+CREATE TABLE spins (id INTEGER PRIMARY KEY, calibration TEXT NOT NULL, outcome TEXT NOT NULL, angle REAL);
+"""
+_DISK_TROUBLE = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_NOMEM,
+    sqlite3.SQLITE_PERM,
+    sqlite3.SQLITE_READONLY,
+}
+
+
+class Damaged(PolarRaceError):
+    pass
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = threading.RLock()  # HTTP threads read past games
+        self._connection: sqlite3.Connection | None = None
+
+    def create(self) -> None:
+        """Whole or not at all, so that an empty file always means damage."""
+        self._set_rollback_aside()
+        with closing(sqlite3.connect(":memory:")) as blank:
+            blank.executescript(_SCHEMA)
+            disk.replace(self.path, blank.serialize())
+
+    def check(self) -> None:
+        with self.transaction() as sql:
+            if sql.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise Damaged(f"{self.path}: is damaged")
+
+    def set_aside(self) -> Path:
+        with self._lock:
+            self.close()
+            self._set_rollback_aside()
+            return stored.set_aside(self.path)
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """When this ends without an error, what was written has been synced to the disk."""
+        with self._lock:
+            try:
+                self._connection = self._connection or self._connect()
+                with self._connection as connection:
+                    yield connection
+            except (sqlite3.Error, UnicodeError) as error:
+                self.close()  # a connection made while the disk was read-only stays so
+                if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DISK_TROUBLE:
+                    raise NotStored(f"{self.path}: cannot be written ({error})") from None
+                raise Damaged(f"{self.path}: is damaged ({error})") from None
+
+    def close(self) -> None:
+        with self._lock, suppress(sqlite3.Error):
+            connection, self._connection = self._connection, None
+            if connection:
+                connection.close()
+
+    def _connect(self) -> sqlite3.Connection:
+        address = f"{self.path.absolute().as_uri()}?mode=rw"
+        connection = sqlite3.connect(address, uri=True, timeout=2, check_same_thread=False)
+        try:
+            if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
+                raise Damaged(f"{self.path}: is not a journal")
+            found = connection.execute("PRAGMA user_version").fetchone()[0]
+            if found > FORMAT:
+                raise NewerFormat(f"{self.path}: format {found} is newer than this polar-race reads; upgrade it")
+            # DELETE would need the folder synced too, and a damaged WAL loses its last commits in silence.
+            connection.execute("PRAGMA journal_mode = TRUNCATE")
+            connection.execute("PRAGMA synchronous = FULL")
+            connection.execute("PRAGMA cache_size = -500")
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def _set_rollback_aside(self) -> None:
+        """SQLite would roll a stale one into the next file of the same name."""
+        rollback = self.path.with_name(f"{self.path.name}-journal")
+        if rollback.exists() and rollback.stat().st_size:
+            stored.set_aside(rollback)

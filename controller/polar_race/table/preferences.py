@@ -1,0 +1,36 @@
+"""The settings that players change at the table. Only those that they have changed override the file."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from polar_race import schema
+from polar_race.files import stored
+from polar_race.files.settings import Preferences
+
+
+class _Chosen(msgspec.Struct, forbid_unknown_fields=True):
+    format: int
+    values: dict[str, Any]
+
+
+class PreferenceStore:
+    def __init__(self, path: Path, defaults: Preferences, notify: stored.Notify) -> None:
+        self._path, self._defaults = path, defaults
+        self._chosen = stored.load(path, self._parse, notify) or {}
+        self.current = self._over_defaults(self._chosen)
+
+    def change(self, values: dict[str, Any]) -> None:
+        chosen = self._chosen | values
+        preferences = self._over_defaults(chosen)
+        stored.save(self._path, _Chosen(1, chosen))
+        self._chosen, self.current = chosen, preferences
+
+    def _parse(self, data: object) -> dict[str, Any]:
+        values = stored.parser(_Chosen)(data).values
+        self._over_defaults(values)
+        return values
+
+    def _over_defaults(self, values: dict[str, Any]) -> Preferences:
+        return schema.convert(msgspec.structs.asdict(self._defaults) | values, Preferences)

@@ -1,0 +1,76 @@
+"""Turns the buttons' edges into presses. A bounce or a double press never counts twice."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+UNDO = 0  # the other buttons go by their pips
+DEBOUNCE = 0.02  # seconds, as are the rest
+HOLD = 1.5
+_SAME_BUTTON = 0.7
+_ANY_BUTTON = 0.1  # a palm lands on several at once
+
+
+class Edge(NamedTuple):
+    t: float
+    button: int
+    down: bool
+
+
+class Press(NamedTuple):
+    """`down` comes at once. Then comes `tap` on release, or `hold` if that takes long."""
+
+    button: int
+    kind: Literal["down", "tap", "hold"]
+
+
+@dataclass
+class _Button:
+    contact: bool = False
+    contact_since: float = -math.inf
+    down: bool = False  # once the contact has stopped bouncing
+    down_since: float = -math.inf
+    counted_at: float = -math.inf
+    open: bool = False  # this press has been counted, and has yet to end in a tap or a hold
+
+
+class Debouncer:
+    def __init__(self) -> None:
+        self._buttons = [_Button() for _ in range(7)]
+
+    @property
+    def unsettled(self) -> bool:
+        return any(button.contact != button.down for button in self._buttons)
+
+    def feed(self, edges: Iterable[Edge], now: float) -> list[Press]:
+        presses = []
+        for edge in edges:
+            presses += self._settle(edge.t)
+            button = self._buttons[edge.button]
+            if edge.down != button.contact:
+                button.contact, button.contact_since = edge.down, edge.t
+        return presses + self._settle(now)
+
+    def _settle(self, now: float) -> list[Press]:
+        presses = []
+        for number, button in enumerate(self._buttons):
+            at = button.contact_since
+            if button.contact != button.down and now - at >= DEBOUNCE:
+                button.down = button.contact
+                if button.down:
+                    button.down_since, button.open = at, self._counts(button, at)
+                    if button.open:
+                        button.counted_at = at
+                        presses.append(Press(number, "down"))
+                elif button.open:
+                    button.open = False
+                    presses.append(Press(number, "tap"))
+            if button.open and button.contact and now - button.down_since >= HOLD:
+                button.open = False
+                presses.append(Press(number, "hold"))
+        return presses
+
+    def _counts(self, button: _Button, at: float) -> bool:
+        latest = max(other.counted_at for other in self._buttons)
+        return at - button.counted_at >= _SAME_BUTTON and abs(at - latest) >= _ANY_BUTTON

@@ -1,0 +1,27 @@
+"""Checks what set-up asks for, and makes the game."""
+
+from collections.abc import Mapping
+
+from polar_race.errors import PolarRaceError
+from polar_race.rules.board import Board
+from polar_race.rules.game import new_game
+from polar_race.schema import suggestion
+from polar_race.table.commands import BadAction, NewGame, tidy_name
+from polar_race.table.journal import Sitting
+
+
+def set_up(action: NewGame, boards: Mapping[str, Board]) -> Sitting:
+    """The first of the boards is the table's own."""
+    name = next(iter(boards)) if action.board is None else action.board
+    if name not in boards:
+        raise PolarRaceError(f"board: this table offers {', '.join(boards)}{suggestion(name[:60], boards)}")
+    players = [tidy_name(player) for player in action.players]
+    if not all(players):
+        raise BadAction("every player needs a name")
+    game = new_game(boards[name], players, action.colours)
+    daemons = tuple(map(tidy_name, action.daemons or [""] * len(players)))
+    if len(daemons) != len(players):
+        raise PolarRaceError("daemons: give one for each player; it may be empty")
+    if max(action.handed, default=0) >= len(players):
+        raise PolarRaceError(f"handed: the seats are 0 to {len(players) - 1}")
+    return Sitting(0, game, daemons, action.handed)

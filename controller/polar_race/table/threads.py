@@ -1,0 +1,54 @@
+"""Runs each loop on a thread of its own. One that fails is logged, shown to the players and run again."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from polar_race.files.stored import Notice, Notify
+
+_log = logging.getLogger(__name__)
+_AFTER_FAILURE = 0.3  # seconds
+_REPEAT_LOG = 60.0
+
+
+class Loop(NamedTuple):
+    name: str
+    step: Callable[[float], float]  # given the time, returns the seconds until it should run again
+    wait: Callable[[float], object] = time.sleep  # may return early
+
+
+class Threads:
+    def __init__(self, loops: Sequence[Loop], clock: Callable[[], float], notify: Notify) -> None:
+        self._clock, self._notify = clock, notify
+        self._stopping = False
+        self._threads = [threading.Thread(target=self.run, args=[loop], name=loop.name, daemon=True) for loop in loops]
+
+    def start(self) -> None:
+        for thread in self._threads:
+            thread.start()
+
+    def stop(self) -> None:
+        self._stopping = True
+
+    def join(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        for thread in self._threads:
+            thread.join(max(deadline - time.monotonic(), 0))
+
+    def run(self, loop: Loop) -> None:
+        due, quiet_until = self._clock(), float("-inf")
+        while not self._stopping:
+            now = self._clock()
+            try:
+                period = loop.step(now)
+            except Exception as error:
+                if now >= quiet_until:
+                    _log.exception("The %s loop failed, and is being restarted", loop.name)
+                    self._notify(Notice(f"loop-{loop.name}", type(error).__name__))
+                    quiet_until = now + _REPEAT_LOG
+                period = _AFTER_FAILURE
+            # Keep to the beat, unless woken early or a whole period late.
+            due = (due if 0 <= now - due < period else now) + period
+            loop.wait(max(due - self._clock(), 0))

@@ -1,0 +1,35 @@
+"""Keeps the game's version from ever repeating, even if the journal that held it is lost."""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from polar_race.files import stored
+
+_BLOCK = 1000  # versions reserved by one write
+
+
+class _Reserved(msgspec.Struct, forbid_unknown_fields=True):
+    format: int
+    up_to: Annotated[int, msgspec.Meta(ge=0, le=2**52)]
+
+
+class Versions:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._was_there = path.exists()
+        kept = stored.load(path, stored.parser(_Reserved), lambda _: None)
+        self._reserved = kept.up_to if kept else None
+
+    def first_unused(self, journal_lost: bool) -> int:
+        if self._reserved is not None:
+            return self._reserved + 1
+        # With both records gone, only the calendar is sure to be past every version.
+        return time.time_ns() // 1_000_000 if journal_lost or self._was_there else 0
+
+    def reserve(self, version: int) -> None:
+        if self._reserved is None or version > self._reserved:
+            stored.save(self._path, _Reserved(1, version + _BLOCK))
+            self._reserved = version + _BLOCK
