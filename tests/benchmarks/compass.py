@@ -59,9 +59,7 @@ class Score:
         return f"{math.sqrt(sum(error**2 for error in self.errors) / len(self.errors)):.2f}°"
 
     def taken(self, names):
-        return (
-            f"{sum(self.counts[name, 'taken'] for name in names)}/{sum(self.counts[name] for name in names)}"
-        )
+        return f"{sum(self.counts[name, 'taken'] for name in names)}/{sum(self.counts[name] for name in names)}"
 
 
 def one_build(kind, seed):

@@ -8,7 +8,5 @@ def percentile(values, percent):
 def table(headings, rows):
     widths = [max(len(str(cell)) for cell in column) for column in zip(headings, *rows, strict=True)]
     for row in (headings, ["-" * width for width in widths], *rows):
-        print(
-            "| " + " | ".join(str(cell).ljust(width) for cell, width in zip(row, widths, strict=True)) + " |"
-        )
+        print("| " + " | ".join(str(cell).ljust(width) for cell, width in zip(row, widths, strict=True)) + " |")
     print(flush=True)

@@ -1,0 +1,1 @@
+"""Events and states in, English or Russian out."""

@@ -46,11 +46,7 @@ class Field:
             return x, y, z
         pointing = angle + math.radians(build.magnet_turn + self.magnet_slip)
         pitch = math.radians(build.magnet_pitch)
-        mx, my, mz = (
-            math.sin(pointing) * math.cos(pitch),
-            math.cos(pointing) * math.cos(pitch),
-            math.sin(pitch),
-        )
+        mx, my, mz = (math.sin(pointing) * math.cos(pitch), math.cos(pointing) * math.cos(pitch), math.sin(pitch))
         mx, my, mz = mx + hub[2] * mz, my + hub[3] * mz, mz - hub[2] * mx - hub[3] * my
         (across, along), sin, cos = build.magnet_off_centre, math.sin(angle), math.cos(angle)
         rx = build.sensor_off_axis[0] - hub[0] - across * cos - along * sin
@@ -75,11 +71,7 @@ def _sensor_axes(build: Build) -> list[Vector]:
             z * cos + (hx * y - hy * x) * sin,
         )
 
-    ideal = [
-        tilted(math.cos(turn), math.sin(turn), 0),
-        tilted(-math.sin(turn), math.cos(turn), 0),
-        tilted(0, 0, 1),
-    ]
+    ideal = [tilted(math.cos(turn), math.sin(turn), 0), tilted(-math.sin(turn), math.cos(turn), 0), tilted(0, 0, 1)]
     (gx, gy, gz), (xy, xz, yz) = build.gains, build.soft_iron
     axes = []
     for row in ((gx, xy, xz), (xy, gy, yz), (xz, yz, gz)):

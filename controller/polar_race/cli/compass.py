@@ -1,0 +1,199 @@
+"""`polar-race compass`"""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, nullcontext, suppress
+from itertools import islice
+from pathlib import Path
+
+import click
+import msgspec
+
+from polar_race.cli import options
+from polar_race.cli.terminal import say, say_json
+from polar_race.compass.calibration import Calibration, parse_calibration
+from polar_race.compass.decisions import Decision, Fault, Refused, Wind
+from polar_race.compass.failures import CalibrationFailed
+from polar_race.compass.fairness import Tally
+from polar_race.compass.reader import Reader
+from polar_race.compass.samples import Sample
+from polar_race.errors import PolarRaceError, about
+from polar_race.files import disk, stored
+from polar_race.files.calibrations import CalibrationStore
+from polar_race.files.folder import DataFolder
+from polar_race.files.traces import read_trace, write_trace
+from polar_race.rules.winds import DIRECTIONS
+from polar_race.table.journal import Journal
+from polar_race.table.preferences import PreferenceStore
+from polar_race.text import status
+from polar_race.text.catalog import language
+from polar_race.text.prompts import REFUSALS
+
+MAX_CALIBRATION_SAMPLES = 200_000  # 20 minutes
+
+_trace = click.option("--trace", type=options.PATH, metavar="FILE", help="Take the samples from this recording.")
+_seconds = click.option("--seconds", type=click.FloatRange(0), help="Stop after this long, not at Ctrl-C.")
+
+
+@click.group("compass")
+def command() -> None:
+    """Calibrate, read and record the Wind Compass."""
+
+
+@command.command()
+@_trace
+@click.option("--out", type=options.PATH, metavar="CAL.json", help="Write it here, and leave the table's alone.")
+@click.option("--quick", is_flag=True, help="Live: two flicks and the marks N and E. More spins will be refused.")
+@options.at_a_table
+def calibrate(place: options.Place, trace: Path | None, out: Path | None, quick: bool) -> None:
+    """Calibrate, live or from a trace."""
+    folder, samples = _folder(place, trace), list[Sample]()
+
+    def attempt() -> Calibration:
+        if trace:
+            return _from_trace(trace, samples)
+        from polar_race.cli import live
+
+        return live.calibrate(place, samples, quick)
+
+    with nullcontext() if trace and out else folder.locked():
+        if out:
+            stored.save(out, calibration := attempt())
+        else:
+            store = CalibrationStore(folder, options.warn)
+            try:
+                store.adopt(calibration := attempt())
+            except CalibrationFailed as failure:
+                store.note_failure(failure.cause, samples)
+                raise
+    say(status.quality(language("en"), calibration))
+    say(f"Saved as {out or folder.calibration}")
+
+
+@command.command()
+@_trace
+@click.option("--calibration", "path", type=options.PATH, metavar="CAL.json", help="Instead of the table's own.")
+@options.as_json
+@_seconds
+@options.at_a_table
+def read(place: options.Place, trace: Path | None, path: Path | None, as_json: bool, seconds: float | None) -> None:
+    """Print what the table would decide, as if a wind were always awaited."""
+    folder = _folder(place, trace)
+    with nullcontext() if trace else folder.locked(), suppress(KeyboardInterrupt):
+        reader = _reader(place, folder, path)
+        for decision in reader.read(read_trace(trace)) if trace else _live_decisions(place, reader, seconds):
+            if as_json:
+                say_json(_as_object(decision))
+            else:
+                say(f"{decision.t:8.2f} s  {_in_words(decision, reader)}")
+
+
+@command.command()
+@click.argument("path", type=options.PATH, metavar="FILE")
+@click.option("--marks", is_flag=True, help="Lead through a calibration, and record its marks too.")
+@_seconds
+@options.at_a_table
+def record(place: options.Place, path: Path, marks: bool, seconds: float | None) -> None:
+    """Record a trace."""
+    from polar_race.cli import live
+
+    if os.path.lexists(path):
+        raise PolarRaceError(f"{path}: exists already; give another name")
+    with place.folder.locked():
+        if marks:
+            samples: list[Sample] = []
+            try:
+                live.calibrate(place, samples, quick=False)
+            finally:  # a failed one is the one worth keeping
+                if samples:
+                    write_trace(path, samples)
+        else:
+            readings = live.watch(place, seconds)
+            with suppress(KeyboardInterrupt):
+                write_trace(path, (sample for _, sample in readings if sample))
+    say(f"Saved as {path}")
+
+
+@command.command()
+@click.option("--out", type=options.PATH, default="compass-report.svg", show_default=True, metavar="FILE.svg")
+@options.in_language
+@options.at_a_table
+def report(place: options.Place, out: Path, code: str) -> None:
+    """Draw the calibration's curve and a wind rose of the spins, and test them for bias."""
+    from polar_race_web.rendering import compass_report
+
+    _, folder = language(code), place.folder
+    store, tally = CalibrationStore(folder, options.warn), Tally()
+    if store.calibration is None:
+        raise _no_calibration(folder)
+    if folder.journal.exists():
+        with closing(Journal(folder.journal)) as journal:
+            tally = journal.tally(store.tag)
+    disk.replace(out, compass_report(_, store.calibration, tally).encode())
+    say(status.quality(_, store.calibration))
+    for direction, count in zip(DIRECTIONS, tally.counts, strict=True):
+        say(f"{_(direction):>3} {count:5} {'#' * round(40 * count / (max(tally.counts) or 1))}")
+    say(status.fairness(_, tally))
+    say(_("Drawn in {path}", path=out))
+
+
+def _folder(place: options.Place, trace: Path | None) -> DataFolder:
+    """A trace comes from a real compass. Its calibration would give the virtual one wrong winds."""
+    return DataFolder(place.root, place.told_virtual) if trace else place.folder
+
+
+def _from_trace(trace: Path, samples: list[Sample]) -> Calibration:
+    from polar_race.compass import fitting
+
+    samples += islice(read_trace(trace), MAX_CALIBRATION_SAMPLES + 1)
+    with about(trace):
+        if len(samples) > MAX_CALIBRATION_SAMPLES:
+            raise PolarRaceError(f"is over the limit of {MAX_CALIBRATION_SAMPLES:,} samples for a calibration")
+        return fitting.calibrate(samples)
+
+
+def _no_calibration(folder: DataFolder) -> PolarRaceError:
+    return PolarRaceError(f"{folder.calibration}: there is no calibration; run `polar-race compass calibrate`")
+
+
+def _reader(place: options.Place, folder: DataFolder, path: Path | None) -> Reader:
+    if path:
+        reader = Reader(stored.read(path, parse_calibration))
+    else:
+        store = CalibrationStore(folder, options.warn)
+        if store.trust.failed:
+            raise PolarRaceError(status.wind_remedy(language("en"), "calibration-failed", store.trust.failed))
+        if store.calibration is None:
+            raise _no_calibration(folder)
+        if store.trust.needs_north:
+            raise PolarRaceError(status.wind_remedy(language("en"), "needs-north", None))
+        reader = Reader(store.calibration)
+    preferences = PreferenceStore(folder.preferences, place.settings.play, options.warn).current
+    reader.gentle, reader.touch_check = preferences.gentle, preferences.touch_check
+    return reader
+
+
+def _live_decisions(place: options.Place, reader: Reader, seconds: float | None) -> Iterator[Decision]:
+    from polar_race.cli import live
+
+    for now, sample in live.watch(place, seconds):
+        if decision := reader.feed(sample) if sample else reader.silence(now):
+            yield decision
+
+
+def _as_object(decision: Decision) -> dict[str, object]:
+    keys: dict[str, object] = {"t": decision.t} | msgspec.to_builtins(decision)
+    keys.pop("began", None)
+    if isinstance(decision, Wind | Refused) and decision.angle is not None:
+        keys["angle"] = round(decision.angle, 2) % 360
+    return keys
+
+
+def _in_words(decision: Decision, reader: Reader) -> str:
+    if isinstance(decision, Wind):
+        return f"wind {decision.direction} ({decision.angle:.1f}°)"
+    if isinstance(decision, Refused):
+        return f"refused: {REFUSALS[decision.why]}"
+    if isinstance(decision, Fault):
+        return f"fault: {decision.why}"
+    return "recovered, but north must be set again" if reader.needs_north else "recovered"

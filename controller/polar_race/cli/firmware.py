@@ -1,0 +1,25 @@
+"""`polar-race firmware`"""
+
+import time
+
+import click
+
+from polar_race.cli import options
+from polar_race.cli.terminal import say
+from polar_race.devices import flashing
+
+
+@click.group("firmware")
+def command() -> None:
+    """Look after the Pico that drives the lights."""
+
+
+@command.command()
+@click.option("--port", default="", metavar="NAME", help="The Pico's serial port, if it is not found by its USB id.")
+@options.at_a_table
+def install(place: options.Place, port: str) -> None:
+    """Reset the Pico, and copy the firmware to it."""
+    lights = place.settings.lights
+    with place.folder.locked():  # a running table has the port
+        flashing.install(port or (lights.port if lights.driver == "pico" else ""), time.sleep)
+    say("The firmware is on the Pico. Its pixels breathe a faint white until a table speaks to it.")

@@ -1,0 +1,48 @@
+"""Chooses between the real devices and the simulated ones. Only the bus, the port and the pins differ."""
+
+from collections.abc import Callable
+from functools import partial
+from random import Random
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from polar_race.devices import lis3mdl
+from polar_race.devices.adalight import Adalight
+from polar_race.devices.link import open_named
+from polar_race.devices.pico import Pico, open_pico
+from polar_race.files.folder import DataFolder
+from polar_race.files.settings import LightsSettings, load_layout
+from polar_race.lights.layout import Layout
+from polar_race.table.ports import Lights
+
+if TYPE_CHECKING:
+    from polar_race.virtual.rig import Rig
+
+
+class Hardware(NamedTuple):
+    sensor: lis3mdl.Magnetometer
+    lights: Lights | None
+    layout: Layout
+    pin_factory: Any  # None for the Pi's own pins
+    rig: "Rig | None"
+
+
+def connect(
+    folder: DataFolder,
+    settings: LightsSettings,
+    clock: Callable[[], float],
+    sleep: Callable[[float], None],
+    rng: Random | None = None,
+) -> Hardware:
+    layout = load_layout(settings)
+    if folder.virtual:
+        from polar_race.virtual.rig import Rig
+
+        rig = Rig(folder, layout, clock, sleep, rng or Random())
+        pico = Pico(rig.pico.open, layout.pixels, layout.colour_order)
+        return Hardware(lis3mdl.Magnetometer(lambda: rig.compass.bus), pico, layout, rig.pins.factory, rig)
+    lights: Lights | None = None
+    if settings.driver == "pico":
+        lights = Pico(partial(open_pico, settings.port), layout.pixels, layout.colour_order)
+    elif settings.driver == "adalight":
+        lights = Adalight(partial(open_named, settings.port, settings.baud), layout.pixels, settings.baud)
+    return Hardware(lis3mdl.Magnetometer(lis3mdl.pi_bus), lights, layout, None, None)

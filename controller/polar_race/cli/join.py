@@ -1,0 +1,36 @@
+"""`polar-race join`"""
+
+import sys
+
+import click
+
+from polar_race.cli import options
+from polar_race.cli.terminal import say
+from polar_race.files.key import Key
+from polar_race_web.network import address, default_host, is_loopback, join_link
+
+
+@click.command("join")
+@options.at_a_table
+def command(place: options.Place) -> None:
+    """Show the table's address, and on a terminal the link and QR code that join it."""
+    base, key = address_and_key(place)
+    say(f"The table is at {base}")
+    if sys.stdout.isatty():
+        show_join_code(base, key)
+    else:
+        say("Run `polar-race join` in a terminal to see the link that joins it.")
+
+
+def address_and_key(place: options.Place) -> tuple[str, Key]:
+    table, path = place.settings.table, place.folder.key
+    return address(table.host or default_host(options.on_a_pi()), table.port), Key.kept(path)
+
+
+def show_join_code(base: str, key: Key) -> None:
+    link = join_link(base, key.value)
+    say(f"To play, open {link}")
+    if sys.stdout.isatty() and not is_loopback(base):
+        import segno
+
+        segno.make(link).terminal(compact=True)

@@ -1,0 +1,57 @@
+"""Options that several commands share, and how they override the settings file."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from polar_race.cli.terminal import complain
+from polar_race.files.folder import DataFolder
+from polar_race.files.settings import Settings, find_settings, load_settings
+from polar_race.files.stored import Notice
+from polar_race.text import status
+from polar_race.text.catalog import LANGUAGES, language
+
+PATH = click.Path(path_type=Path, readable=False)  # our own errors name the cause, with exit status 1
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON lines, and nothing else.")
+in_language = click.option("--language", "code", type=click.Choice(list(LANGUAGES)), default="en", show_default=True)
+
+
+class Place(NamedTuple):
+    """Which table a command is about."""
+
+    settings: Settings
+    root: Path
+    told_virtual: bool
+
+    @property
+    def folder(self) -> DataFolder:
+        return DataFolder(self.root, self.told_virtual or not on_a_pi())
+
+
+def on_a_pi() -> bool:
+    try:
+        return b"Raspberry Pi" in Path("/proc/device-tree/model").read_bytes()
+    except OSError:
+        return False
+
+
+def at_a_table(function: Callable[..., None]) -> Callable[..., None]:
+    """Adds --virtual, --data and --settings, and passes them on as one `Place`."""
+
+    @click.option("--virtual", is_flag=True, help="Use the virtual table, even on a Pi.")
+    @click.option("--data", type=PATH, metavar="DIR", help="The folder for all that the table stores.")
+    @click.option("--settings", "path", type=PATH, metavar="FILE", help="The settings file.")
+    @functools.wraps(function)
+    def with_place(virtual: bool, data: Path | None, path: Path | None, **others: Any) -> None:
+        settings = load_settings(path or find_settings())
+        function(Place(settings, data or settings.data, virtual), **others)
+
+    return with_place
+
+
+def warn(notice: Notice) -> None:
+    complain(status.notice(language("en"), notice))

@@ -1,0 +1,82 @@
+"""Tells a game's events as plain sentences."""
+
+from polar_race.rules import events as ev
+from polar_race.rules.board import LAUNCH_FIELD
+from polar_race.rules.game import Game
+from polar_race.text.catalog import Language
+from polar_race.text.terms import effect, seat_name, space_words, wind_name
+
+
+def paragraph(_: Language, game: Game) -> str:
+    """What the last input caused."""
+    return " ".join(filter(None, (_sentence(_, game, event) for event in game.events)))
+
+
+def story(_: Language, game: Game) -> list[str]:
+    return [paragraph(_, moment) for moment in game.backward() if moment.previous][::-1]
+
+
+def _sentence(_: Language, game: Game, event: ev.Event) -> str:
+    if isinstance(event, ev.Tied):
+        names = ", ".join(seat_name(_, game, seat) for seat in event.seats)
+        return _("A tie for the lowest roll: {names} roll again.", names=names)
+    name = seat_name(_, game, event.seat)
+    match event:
+        case ev.Rolled(value=value, purpose="doubled"):
+            return _("{name} rolls {value}, doubled to {double}.", name=name, value=value, double=2 * value)
+        case ev.Rolled(value=value):
+            return _("{name} rolls {value}.", name=name, value=value)
+        case ev.Started():
+            return _("{name} has the lowest roll, and starts.", name=name)
+        case ev.Blown(direction=direction, die=None):
+            return _("{name} spins the Wind Compass: {wind}.", name=name, wind=wind_name(_, direction))
+        case ev.Blown(direction=direction, die=die):
+            return _("{name} rolls {value} for the wind: {wind}.", name=name, value=die, wind=wind_name(_, direction))
+        case ev.Moved(end=end):
+            return _arrival(_, game, name, end)
+        case ev.Pushed(by=by, strength=strength, blocked=False):
+            pusher = seat_name(_, game, by)
+            return _("{pusher} lands on {name}, who is pushed {n} ahead.", pusher=pusher, name=name, n=strength)
+        case ev.Pushed(by=by):
+            pusher = seat_name(_, game, by)
+            return _("{pusher} lands on {name}, who is pushed to the last free space.", pusher=pusher, name=name)
+        case ev.Stayed(why="vortex"):
+            return _("{name} stays safe in the Vortex.", name=name)
+        case ev.Stayed(why="beyond-pole"):
+            return _("That would be past the Pole, so {name} stays.", name=name)
+        case ev.Stayed(why="occupied"):
+            return _("That space of the Vortex is taken, so {name} stays.", name=name)
+        case ev.Stayed():
+            return _("The wind drops, and {name} stays.", name=name)
+        case ev.Faced(space=number):
+            return _facing(_, game, name, number)
+        case ev.Rested():
+            return _("{name} has faced this space already, and rests.", name=name)
+        case ev.Missed():
+            return _("{name} misses a turn.", name=name)
+        case ev.Crushed():
+            return _("{name} reaches the Pole, and is crushed!", name=name)
+        case ev.Won():
+            return _("{name} is the last in the air, and wins!", name=name)
+
+
+def _arrival(_: Language, game: Game, name: str, end: int) -> str:
+    if end == game.board.pole:
+        return ""  # the crush says it
+    if end == LAUNCH_FIELD:
+        return _("{name} is back on the launch field.", name=name)
+    if game.board.in_vortex(end):
+        return _("{name} flies to {space}, in the Vortex.", name=name, space=end)
+    return _("{name} flies to {space}.", name=name, space=end)
+
+
+def _facing(_: Language, game: Game, name: str, number: int) -> str:
+    space = game.board.effects[number]
+    if space.winds:
+        return _("{name} is on a Wind Rose.", name=name)
+    hazard = space_words(_, space).name
+    return _("{name} meets {hazard}: {effect}", name=name, hazard=hazard, effect=_lower_first(effect(_, space)))
+
+
+def _lower_first(text: str) -> str:
+    return text[:1].lower() + text[1:]

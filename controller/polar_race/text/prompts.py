@@ -1,0 +1,48 @@
+"""Who must do what."""
+
+from polar_race.errors import N_
+from polar_race.rules.game import Game
+from polar_race.text.catalog import Language
+from polar_race.text.terms import seat_name
+
+REFUSALS = {
+    "line": N_("Too close to a line to call. Spin again."),
+    "weak": N_("Too weak. Flick harder, so that it goes all the way round."),
+    "touched": N_("A hand turned or stopped the arrow. Flick it, and let it stop by itself."),
+    "early": N_("That spin began too early. Spin again."),
+}
+WIND_DIE = N_("1, 2, 3 north · 4 south · 5 east · 6 west")
+
+
+def prompt(_: Language, game: Game | None, by_compass: bool) -> str:
+    if game is None:
+        return _("Ready for a race")
+    if game.state.prompt is None:
+        return _("{name} wins!", name=seat_name(_, game, game.state.winner or 0))
+    seat, purpose = game.state.prompt
+    name = seat_name(_, game, seat)
+    if purpose == "wind":
+        return _("{name}: spin the compass", name=name) if by_compass else _("{name}: roll for the wind", name=name)
+    if purpose == "opening":
+        return _("{name}: roll to see who starts", name=name)
+    return _("{name}: roll again", name=name) if purpose == "again" else _("{name}: roll the die", name=name)
+
+
+def hint(_: Language, game: Game | None, takes_die: bool, refusal: str | None) -> str:
+    if game is None:
+        return _("The Pole crushes whoever reaches it.")
+    if game.state.prompt is None:
+        return _("The last balloon in the air.")
+    seat, purpose = game.state.prompt
+    space = game.state.positions[seat]
+    if purpose == "wind":
+        if takes_die:
+            return _("Spin again, or let the die give this wind.") if refusal else _(WIND_DIE)
+        return _(REFUSALS[refusal]) if refusal else _("Flick the arrow, and let it stop by itself.")
+    if purpose == "opening":
+        return _("The lowest roll starts.")
+    if purpose == "first":
+        return _("The first move counts double.")
+    if game.board.in_vortex(space):
+        return _("In the Vortex: a {roll} means the Pole.", roll=game.board.pole - space)
+    return _.plural("{n} space from the Pole.", "{n} spaces from the Pole.", game.board.pole - space)

@@ -1,0 +1,98 @@
+"""How the compass and the table are doing, in words."""
+
+from polar_race.compass.calibration import Calibration
+from polar_race.compass.failures import CAUSES
+from polar_race.compass.fairness import FEWEST_SPINS, Tally
+from polar_race.errors import N_
+from polar_race.files.stored import Notice
+from polar_race.text.catalog import Language
+from polar_race.text.terms import wind_name
+
+# Why the die gives the wind: in a few words, and what to do about it.
+_REASONS = {
+    "unplugged": (N_("no sensor"), N_("The compass returns by itself once its sensor answers.")),
+    "frozen": (N_("the sensor is frozen"), N_("Check the sensor's 3V3 and GND wires.")),
+    "stuck-axis": (
+        N_("the sensor is stuck"),
+        N_("Take any other magnet away. If that does not help, replace the sensor."),
+    ),
+    "no-magnet": (N_("the magnet is off"), N_("Find the magnet now: it is dangerous if swallowed. Seal it back in.")),
+    "disturbed": (
+        N_("the field is disturbed"),
+        N_("Take magnets and steel away from the compass, or calibrate again."),
+    ),
+    "needs-north": (
+        N_("north is not set"),
+        N_("The magnet has been off. Point the arrow at the middle of N, and confirm."),
+    ),
+    "no-calibration": (N_("not calibrated"), N_("Calibrate the compass. It takes about a minute.")),
+    "calibration-failed": (N_("calibration failed"), N_("Calibrate again.")),
+    "calibrating": (N_("calibrating"), N_("Finish or stop the calibration.")),
+    "chosen": (N_("your choice"), N_("You can go back to the compass at any time.")),
+}
+_GRADES = {"excellent": N_("excellent"), "good": N_("good"), "fair": N_("fair"), "poor": N_("poor")}
+_NOTICES = {
+    "damaged-journal": N_("The record of games was damaged, and a new one has begun. The old one is kept as {detail}."),
+    "damaged-calibration": N_("The calibration was damaged. It is kept as {detail}."),
+    "damaged-trust": N_("The compass's notes were damaged, so north must be set again. They are kept as {detail}."),
+    "damaged-preferences": N_("The settings were damaged, and are back to their defaults. They are kept as {detail}."),
+    "damaged-key": N_("The key was damaged, so phones must join again. It is kept as {detail}."),
+    "disk": N_("The table could not save that, so nothing has changed. Its disk is full or read-only."),
+    "panel": N_("The buttons and the buzzer do not work. Run polar-race doctor."),
+    "board": N_("A board could not be read: {detail}"),
+    "loop-sampler": N_("Reading the sensor failed, and was restarted ({detail})."),
+    "loop-lights": N_("Drawing the lights failed, and was restarted ({detail})."),
+    "loop-sound": N_("The buzzer failed, and was restarted ({detail})."),
+    "loop-runner": N_("Taking buttons and spins failed, and was restarted ({detail})."),
+}
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")
+
+
+def wind_source(_: Language, reason: str | None) -> str:
+    return _("Wind by die: {reason}", reason=_(_REASONS[reason][0])) if reason else _("Wind by compass")
+
+
+def wind_remedy(_: Language, reason: str, detail: str | None) -> str:
+    if reason == "calibration-failed" and detail in CAUSES:
+        return failure(_, detail)
+    remedy = _(_REASONS[reason][1])
+    return f"{sentence(_(detail))} {remedy}" if detail else remedy
+
+
+def failure(_: Language, cause: str) -> str:
+    what, remedy = CAUSES[cause]
+    return f"{_(what)}. {_(remedy)}"
+
+
+def quality(_: Language, calibration: Calibration) -> str:
+    return _(
+        "The calibration is {grade}: readings are within about {error}°, "
+        "and {percent}% of spins will stop too near a line to call.",
+        grade=_(_GRADES[calibration.grade]),
+        error=_.decimal(calibration.error),
+        percent=round(100 * calibration.respins),
+    )
+
+
+def fairness(_: Language, tally: Tally) -> str:
+    if tally.verdict == "too-few":
+        return _.plural(
+            "{n} spin so far. It takes {fewest} to say whether the compass is fair.",
+            "{n} spins so far. It takes {fewest} to say whether the compass is fair.",
+            tally.spins,
+            fewest=FEWEST_SPINS,
+        )
+    if tally.verdict == "fair":
+        return _.plural("No sign of bias in {n} spin.", "No sign of bias in {n} spins.", tally.spins)
+    return _(
+        "The compass seems to favour {wind}: a fair one looks this uneven less than once in 200 times. "
+        "Level the board, balance the arrow and take steel away.",
+        wind=wind_name(_, tally.favourite),
+    )
+
+
+def notice(_: Language, note: Notice) -> str:
+    return _(_NOTICES[note.code], detail=note.detail)

@@ -1,0 +1,74 @@
+"""The names of things: players, winds, colours, boards and spaces."""
+
+import unicodedata
+
+from polar_race.errors import N_
+from polar_race.rules.board import LAUNCH_FIELD, Board, Space, Words
+from polar_race.rules.game import Game
+from polar_race.text.catalog import Language
+
+WINDS = {
+    "N": (N_("N"), N_("north")),
+    "NE": (N_("NE"), N_("north-east")),
+    "E": (N_("E"), N_("east")),
+    "SE": (N_("SE"), N_("south-east")),
+    "S": (N_("S"), N_("south")),
+    "SW": (N_("SW"), N_("south-west")),
+    "W": (N_("W"), N_("west")),
+    "NW": (N_("NW"), N_("north-west")),
+}
+COLOUR_NAMES = (N_("Blue"), N_("Red"), N_("Magenta"), N_("White"), N_("Green"), N_("Yellow"))
+
+
+def player(_: Language, name: str) -> str:
+    """A player with no name of their own goes by their colour, in the reader's language."""
+    if name in COLOUR_NAMES:
+        return _(name)
+    if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in name):
+        return f"\u2068{name}\u2069"  # or it would turn the words beside it round
+    return name
+
+
+def seat_name(_: Language, game: Game, seat: int) -> str:
+    return player(_, game.players[seat])
+
+
+def wind_name(_: Language, direction: str) -> str:
+    return _(WINDS[direction][1])
+
+
+def board_name(_: Language, board: Board) -> str:
+    return (board.ru.name if _.code == "ru" and board.ru else "") or board.name
+
+
+def space_words(_: Language, space: Space) -> Words:
+    local = space.ru if _.code == "ru" and space.ru else Words()
+    return Words(local.name or space.name or (_("Wind Rose") if space.winds else _("Hazard")), local.text or space.text)
+
+
+def effect(_: Language, space: Space) -> str:
+    if space.move is not None and space.move > 0:
+        return _.plural("Go {n} space ahead.", "Go {n} spaces ahead.", space.move)
+    if space.move is not None:
+        return _.plural("Go {n} space back.", "Go {n} spaces back.", -space.move)
+    if space.skip:
+        return _.plural("Miss {n} turn.", "Miss {n} turns.", space.skip)
+    return _("Roll again.") if space.again else _("Spin the Wind Compass, and go where it points.")
+
+
+def explain_space(_: Language, board: Board, number: int) -> str:
+    if number == LAUNCH_FIELD:
+        return _("The launch field. It holds any number of balloons.")
+    if number == board.pole:
+        return _("The Pole. A balloon that reaches it is crushed.")
+    if board.in_vortex(number):
+        return _(
+            "{number}: the Vortex. A balloon here cannot be pushed, and moves only on a {roll}, to the Pole.",
+            number=number,
+            roll=board.pole - number,
+        )
+    if (space := board.effects.get(number)) is None:
+        return _("{number}: open sky. Nothing happens here.", number=number)
+    words = space_words(_, space)
+    winds = ", ".join(f"{_(direction)} {target}" for direction, target in (space.winds or {}).items())
+    return " ".join(filter(None, (f"{number}: {words.name}.", words.text, effect(_, space), winds)))

@@ -1,0 +1,71 @@
+"""A whole simulated Wind Compass on an I²C bus, and a hand that works it."""
+
+import math
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from random import Random
+
+from polar_race.compass.geometry import middle_of
+from polar_race.compass.guide import Guide
+from polar_race.virtual.build import Build, Vector
+from polar_race.virtual.field import Field
+from polar_race.virtual.i2c import Bus, Chip
+from polar_race.virtual.spinner import Spinner
+
+POINTING = 0.5  # seconds that the hand takes to turn the arrow to a mark
+SETTLING = 0.5  # and then holds it there
+
+
+class VirtualCompass:
+    def __init__(self, clock: Callable[[], float], rng: Random, build: Build | None = None) -> None:
+        build = build or Build()
+        self._clock, self._rng = clock, rng
+        self._lock = threading.Lock()  # the sampler reads while a request flicks
+        self._spinner = Spinner(build, Random(rng.random()), clock())
+        self.field = Field(build, self._spinner, Random(rng.random()))
+        self.bus = Bus(Chip(clock, self._measure))
+        self._pointed_at: str | None = None
+
+    @contextmanager
+    def spinner(self) -> Iterator[Spinner]:
+        with self._lock:
+            self._spinner.advance(self._clock())
+            yield self._spinner
+
+    def arrow(self) -> tuple[float, bool]:
+        """Its true angle in degrees, and whether it is moving."""
+        with self.spinner() as spinner:
+            return math.degrees(spinner.angle) % 360, spinner.moving
+
+    def flick(self, slowest: float = 2.5, fastest: float = 5.0) -> None:
+        with self.spinner() as spinner:
+            spinner.flick(self._rng.choice((-1, 1)) * self._rng.uniform(slowest, fastest))
+
+    def point(self, direction: str) -> None:
+        with self.spinner() as spinner:
+            spinner.point(middle_of(direction), POINTING)
+
+    def keep_flicking(self) -> None:
+        if self._rested(1.0):
+            self.flick()
+
+    def follow(self, guide: Guide) -> bool:
+        """Do what a calibration asks next. True when the arrow is being held on its mark."""
+        if guide.next_mark is None:
+            self.keep_flicking()
+        elif guide.next_mark != self._pointed_at:
+            self._pointed_at = guide.next_mark
+            self.point(guide.next_mark)
+        else:
+            return self._rested(SETTLING)
+        return False
+
+    def _rested(self, seconds: float) -> bool:
+        with self.spinner() as spinner:
+            return not spinner.moving and spinner.now - spinner.stopped_at >= seconds
+
+    def _measure(self, at: float) -> Vector:
+        with self._lock:
+            self._spinner.advance(at)
+            return self.field.measure()

@@ -1,0 +1,130 @@
+"""All of the virtual table's hardware, and what a visitor can do to it."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from polar_race import schema
+from polar_race.compass.calibration import Calibration
+from polar_race.devices.lis3mdl import Magnetometer
+from polar_race.files import stored
+from polar_race.files.folder import DataFolder
+from polar_race.lights.layout import Layout
+from polar_race.table.calibrating import Attempt
+from polar_race.table.loops import readings
+from polar_race.virtual.clock import VirtualClock
+from polar_race.virtual.compass import POINTING, SETTLING, VirtualCompass
+from polar_race.virtual.pins import Pins
+from polar_race.virtual.usb import VirtualPico
+
+Part = Literal["sensor", "magnet", "lights"]
+
+
+class _Act(msgspec.Struct, forbid_unknown_fields=True, tag=str.lower):
+    pass
+
+
+class Flick(_Act):
+    pass
+
+
+class Point(_Act):
+    direction: Literal["N", "NE", "E", "SE", "S", "SW", "W", "NW"]
+
+
+class Break(_Act):
+    part: Part
+
+
+class Mend(_Act):
+    part: Part
+
+
+class Button(_Act):
+    button: Annotated[int, msgspec.Meta(ge=0, le=6)]
+    down: bool
+
+
+class _Kept(msgspec.Struct, forbid_unknown_fields=True):
+    """A real magnet stays as it was glued when the table is switched off, and so must this one."""
+
+    format: int
+    magnet_slip: Annotated[float, msgspec.Meta(ge=0, le=360)]
+
+
+class Rig:
+    def __init__(
+        self,
+        folder: DataFolder,
+        layout: Layout,
+        clock: Callable[[], float],
+        sleep: Callable[[float], None],
+        rng: Random,
+    ) -> None:
+        self.layout = layout
+        self.compass = VirtualCompass(clock, rng)
+        self.pico = VirtualPico(clock, layout.pixels, layout.colour_order)
+        self.pins = Pins(clock)
+        self._path, self._sleep, self._rng = folder.rig, sleep, rng
+        was_there = folder.rig.exists()
+        kept = stored.load(folder.rig, stored.parser(_Kept), lambda _: None)
+        self.compass.field.magnet_slip = kept.magnet_slip if kept else 0.0
+        self.rebuilt = was_there and kept is None  # no stored calibration can fit it
+
+    def snapshot(self) -> dict[str, Any]:
+        arrow, spinning = self.compass.arrow()
+        working = {
+            "sensor": self.compass.bus.plugged,
+            "magnet": self.compass.field.magnet_on,
+            "lights": self.pico.plugged,
+        }
+        return {
+            "arrow": round(arrow, 2) % 360,
+            "spinning": spinning,
+            "pixels": self.pico.pixels(),
+            "tones": [(round(at, 3), hertz) for at, hertz in list(self.pins.tones)[-6:]],
+            "broken": [part for part, works in working.items() if not works],
+        }
+
+    def act(self, data: object) -> None:
+        act: _Act = schema.convert_tagged(data, Flick | Point | Break | Mend | Button)
+        match act:
+            case Flick():
+                self.compass.flick()
+            case Point(direction):
+                self.compass.point(direction)
+                self._sleep(POINTING + SETTLING)  # so that the caller can confirm it straight away
+            case Break(part) | Mend(part):
+                self._set(part, works=isinstance(act, Mend))
+            case Button(button, down):
+                self.pins.press(button, down)
+
+    def twin(self) -> tuple[VirtualCompass, VirtualClock]:
+        """The same compass in virtual time, where a calibration's half minute takes a moment."""
+        clock = VirtualClock()
+        twin = VirtualCompass(clock, self._rng)
+        twin.field.magnet_slip = self.compass.field.magnet_slip
+        return twin, clock
+
+    def calibration(self) -> Calibration:
+        """By the real driver and the real calibration, with a simulated hand."""
+        twin, clock = self.twin()
+        samples = readings(Magnetometer(lambda: twin.bus), clock, clock.sleep)
+        return Attempt(clock()).conduct(samples, twin.follow, lambda _: None)
+
+    def _set(self, part: Part, works: bool) -> None:
+        bus, field = self.compass.bus, self.compass.field
+        if part == "lights":
+            (self.pico.plug_in if works else self.pico.unplug)()
+        elif part == "sensor":
+            if works and not bus.plugged:
+                bus.chip.power_up()
+            bus.plugged = works
+        else:
+            if works and not field.magnet_on:
+                slip = (field.magnet_slip + self._rng.uniform(10, 350)) % 360
+                stored.save(self._path, _Kept(1, slip))
+                field.magnet_slip = slip
+            field.magnet_on = works

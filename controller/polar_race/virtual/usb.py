@@ -1,0 +1,87 @@
+"""A serial port with the real firmware behind it, and a string of pixels behind that."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import serial
+
+from polar_race.devices.pico import NO_PICO
+from polar_race_firmware.strip import Strip
+
+Pixel = tuple[int, int, int]
+
+
+class VirtualPico:
+    def __init__(self, clock: Callable[[], float], pixels: int, colour_order: str) -> None:
+        self._clock = clock
+        self._order = [colour_order.index(colour) for colour in "RGB"]
+        self._channels = bytearray(3 * pixels)
+        self._lock = threading.RLock()
+        self._strip: Strip | None = None
+        self._replies = bytearray()
+        self._ticked_ms = 0
+        self.plug_in()
+
+    @property
+    def plugged(self) -> bool:
+        return self._strip is not None
+
+    def plug_in(self) -> None:
+        with self._lock:
+            if self._strip is None:
+                self._replies.clear()
+                self._strip = Strip(self._show, self._replies.extend)
+                self._ticked_ms = int(self._clock() * 1000)
+
+    def unplug(self) -> None:
+        with self._lock:
+            self._strip = None
+            self._show(bytes(len(self._channels)))
+
+    def open(self) -> serial.SerialBase:
+        if self._strip is None:
+            raise serial.SerialException(NO_PICO)
+        return _Port(self, self._strip)
+
+    def pixels(self) -> list[Pixel]:
+        with self._lock:
+            self._tick()
+            red, green, blue = (self._channels[place::3] for place in self._order)
+        return list(zip(red, green, blue, strict=True))
+
+    def exchange(self, strip: Strip, data: bytes, wanted: int) -> bytes:
+        with self._lock:
+            if strip is not self._strip:  # a port dies with the plug, even if the Pico is back
+                raise serial.SerialException("the device is gone")
+            self._tick()
+            strip.receive(data)
+            reply = bytes(self._replies[:wanted])
+            del self._replies[:wanted]
+            return reply
+
+    def _tick(self) -> None:
+        now_ms = int(self._clock() * 1000)
+        if self._strip:
+            self._strip.tick(now_ms - self._ticked_ms)
+        self._ticked_ms = now_ms
+
+    def _show(self, channels: bytes) -> None:
+        size = min(len(channels), len(self._channels))
+        self._channels[:size] = channels[:size]
+
+
+class _Port(serial.SerialBase):
+    def __init__(self, pico: VirtualPico, strip: Strip) -> None:
+        super().__init__()
+        self._pico, self._strip = pico, strip
+
+    def write(self, data: Any, /) -> int:
+        self._pico.exchange(self._strip, bytes(data), 0)
+        return len(data)
+
+    def read(self, size: int = 1, /) -> bytes:
+        return self._pico.exchange(self._strip, b"", size)
+
+    def reset_output_buffer(self) -> None:
+        pass

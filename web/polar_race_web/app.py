@@ -1,0 +1,50 @@
+"""The Flask app."""
+
+from flask import Flask, Response, request
+from werkzeug.exceptions import HTTPException
+
+from polar_race.errors import NotNow, NotStored, PolarRaceError
+from polar_race.files.stored import Notice
+from polar_race.table.commands import BadAction
+from polar_race.table.database import Damaged
+from polar_race.text import status
+from polar_race_web.api import api, as_json
+from polar_race_web.context import Context, readers_language
+from polar_race_web.guard import guard
+from polar_race_web.pages import page, pages
+from polar_race_web.stream import Streams
+
+MAX_REQUEST = 16_384  # bytes
+TOO_LARGE = f"the request is over the limit of {MAX_REQUEST:,} bytes"
+
+
+def create_app(context: Context, streams: Streams | None = None) -> Flask:
+    app, streams = Flask(__name__), streams or Streams(context)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST
+    guard(app, context)
+    app.register_blueprint(api(context, streams))
+    app.register_blueprint(pages(context, streams))
+
+    def refuse(code: int, message: str) -> Response:
+        if request.path.startswith("/api/") or code == 403:
+            return as_json({"error": message.encode(errors="replace").decode()}, code)
+        return page(context, streams, "error", code, message=message)
+
+    @app.errorhandler(HTTPException)
+    def http_error(error: HTTPException) -> Response:
+        words = {404: readers_language()("There is no such page."), 413: TOO_LARGE}
+        code = error.code or 500
+        return refuse(code, words.get(code) or error.description or error.name)
+
+    @app.errorhandler(PolarRaceError)
+    def our_error(error: PolarRaceError) -> Response:
+        _ = readers_language()
+        if isinstance(error, NotStored):
+            return refuse(507, status.notice(_, Notice("disk")))
+        if isinstance(error, Damaged):
+            return refuse(409, _("That part of the record of games is damaged."))
+        if isinstance(error, NotNow | BadAction):
+            return refuse(409 if isinstance(error, NotNow) else 400, status.sentence(_(str(error))))
+        return refuse(400, str(error))
+
+    return app

@@ -1,0 +1,141 @@
+"""Geometry for the page's pictures. Each is drawn round (0, 0), some 200 units across."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from polar_race.compass.calibration import Calibration
+from polar_race.compass.fairness import Tally
+from polar_race.compass.geometry import cross, dot, times
+from polar_race.compass.samples import Vector
+from polar_race.lights.beats import SECONDS
+from polar_race.lights.layout import Layout
+from polar_race.lights.scene import Scene
+from polar_race.rules.board import LAUNCH_FIELD, Board
+from polar_race.rules.game import Game
+from polar_race.rules.geometry import Point, ring_points
+
+_RIM = 90.0
+
+
+class Chart(NamedTuple):
+    points: list[Point]
+    scale: float  # 1 makes a space 10 units in radius
+
+
+def chart(board: Board) -> Chart:
+    return _chart(tuple(board.points))
+
+
+@lru_cache(maxsize=2)
+def _chart(places: tuple[Point, ...]) -> Chart:
+    closest = min(math.dist(a, b) for index, a in enumerate(places) for b in places[:index])
+    rim = min(_RIM, 101 / (1 + 0.45 * closest))
+    return Chart([(round(x * rim, 1), round(y * rim, 1)) for x, y in places], round(min(0.043 * closest * rim, 1.6), 2))
+
+
+def path(points: Sequence[Point]) -> str:
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+
+
+def polar(degrees: float, radius: float) -> Point:
+    """Clockwise from the top."""
+    return round(radius * math.sin(math.radians(degrees)), 1), round(-radius * math.cos(math.radians(degrees)), 1)
+
+
+def heading(start: Point, end: Point) -> int:
+    return round(math.degrees(math.atan2(end[1] - start[1], end[0] - start[0])))
+
+
+def balloon_at(board: Board, seat: int, seats: int, space: int) -> Point:
+    points, scale = chart(board)
+    x, y = points[space]
+    if space == LAUNCH_FIELD:  # moored side by side
+        return round(x + (seat - (seats - 1) / 2) * 40 / max(seats, 4) * scale, 1), round(y + 3 * scale, 1)
+    return x, y
+
+
+def timeline(scene: Scene) -> list[tuple[str, int, int, int, float, float]]:
+    """The lights' beats for the page to play: kind, start and length in ms, seat, and where its balloon is."""
+    steps = []
+    for beat in scene.timeline:
+        x, y = balloon_at(scene.board, beat.seat, len(beat.positions), beat.positions[beat.seat])
+        start, length = (round(1000 * seconds / scene.speed) for seconds in (beat.start, SECONDS[beat.kind]))
+        steps.append((beat.kind, start, length, beat.seat, x, y))
+    return steps
+
+
+def recent(game: Game, most: int) -> list[Game]:
+    return [moment for moment in islice(game.backward(), most) if moment.previous]
+
+
+def wind_targets(game: Game) -> dict[int, list[str]]:
+    """While a wind is awaited: each space that one could lead to, and which winds do."""
+    targets: dict[int, list[str]] = {}
+    if game.state.prompt and game.state.awaits_wind:
+        rose = game.board.effects[game.state.positions[game.state.prompt.seat]]
+        for direction, space in (rose.winds or {}).items():
+            targets.setdefault(space, []).append(direction)
+    return targets
+
+
+def pixel_places(layout: Layout) -> list[tuple[int, float, float]]:
+    """Where each pixel that shows something would sit on the table: its number along the string, x and y."""
+    wiring, rim = layout.wiring, 78 if layout.outer_ring else 92
+    spaces = [(x * rim, y * rim) for x, y in ring_points(layout.rings)]
+    if layout.outer_ring:
+        lamps = [polar(180 - 360 * place / layout.outer_ring, 98) for place in layout.seat_lamps + layout.wind_lamps]
+    else:
+        lamps = [(-96 + 13 * seat, 112) for seat in range(len(wiring.seats))]
+        lamps += [(x + 91, y + 100) for x, y in (polar(45 * wind, 16) for wind in range(len(wiring.winds)))]
+    pixels = wiring.spaces + wiring.seats + wiring.winds
+    return [(pixel, round(x, 1), round(y, 1)) for pixel, (x, y) in zip(pixels, spaces + lamps, strict=True)]
+
+
+def scatter(outline: Sequence[Vector], marks: Sequence[Vector]) -> tuple[list[Point], list[Point]]:
+    """Fields seen along the axis on which they vary least."""
+    if not outline:
+        return [], []
+    spans = [(max(values) - min(values), (max(values) + min(values)) / 2) for values in zip(*outline, strict=True)]
+    a, b = sorted(sorted(range(3), key=lambda axis: spans[axis][0])[1:])
+    scale = 150 / max(spans[a][0], spans[b][0], 200)
+
+    def flat(fields: Sequence[Vector]) -> list[Point]:
+        return [(round((f[a] - spans[a][1]) * scale, 1), round((f[b] - spans[b][1]) * scale, 1)) for f in fields]
+
+    return flat(outline), flat(marks)
+
+
+def curve(calibration: Calibration, steps: int) -> list[Point]:
+    """The field's curve in its own plane with N at the top, at even steps of the arrow's angle."""
+    shape = calibration.curve
+    fields = [shape.at(math.radians(calibration.zero) + math.tau * step / steps)[0] for step in range(steps)]
+    up = times(fields[0], 1 / (math.hypot(*fields[0]) or 1))
+    right, scale = cross(shape.normal, up), 68 / shape.radius
+    return [(round(dot(field, right) * scale, 1), round(-dot(field, up) * scale, 1)) for field in fields]
+
+
+def petals(tally: Tally) -> tuple[list[str], float]:
+    """A wedge for each wind, its area in proportion to the count, and the radius that a fair share has."""
+    most = max(tally.counts) or 1
+    wedges = []
+    for sector, count in enumerate(tally.counts):
+        radius = 72 * math.sqrt(count / most)
+        wedges.append(path([(0, 0), *(polar(45 * sector + off, radius) for off in range(-21, 22, 7))]))
+    return wedges, round(72 * math.sqrt(tally.spins / 8 / most), 1)
+
+
+def wrap(text: str) -> list[str]:
+    return textwrap.wrap(text, 84)
+
+
+def qr_path(text: str) -> tuple[int, str]:
+    """The code's size in modules, and a path that fills the dark ones."""
+    import segno
+
+    rows = list(segno.make(text, micro=False).matrix)
+    dark = (f"M{x} {y}h1v1h-1z" for y, row in enumerate(rows) for x, module in enumerate(row) if module)
+    return len(rows), "".join(dark)

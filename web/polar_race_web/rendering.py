@@ -1,0 +1,53 @@
+"""Jinja, with the words and the geometry that the templates use. It needs no request, so streams can use it."""
+
+from functools import cache
+from pathlib import Path
+
+import jinja2
+
+from polar_race.compass.calibration import Calibration
+from polar_race.compass.fairness import Tally
+from polar_race.rules.game import COLOURS
+from polar_race.rules.winds import DIRECTIONS
+from polar_race.table.commands import MAX_NAME
+from polar_race.table.view import View
+from polar_race.text import narrate, prompts, rules, status, terms
+from polar_race.text.catalog import LANGUAGES, Language
+from polar_race_web import drawing
+
+# The parts of each screen that follow the table. Each is a block in templates/parts/SCREEN.html.
+SCREENS = ("game", "compass", "settings", "other")
+
+
+@cache
+def environment() -> jinja2.Environment:
+    jinja = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    jinja.globals.update(drawing=drawing, narrate=narrate, prompts=prompts, status=status, terms=terms)
+    jinja.globals.update(COLOURS=COLOURS, DIRECTIONS=DIRECTIONS, LANGUAGES=LANGUAGES)
+    jinja.globals.update(RULES=rules.RULES, MAX_NAME=MAX_NAME)
+    jinja.globals["art"] = jinja.get_template("art.html").module
+    return jinja
+
+
+def render(template: str, _: Language, /, **values: object) -> str:
+    return environment().get_template(template).render(_=_, **values)
+
+
+def live_parts(screen: str, _: Language, view: View, virtual: bool) -> dict[str, str]:
+    parts: dict[str, str] = {}
+    for name in dict.fromkeys(("other", screen)):
+        template = environment().get_template(f"parts/{name}.html")
+        context = template.new_context({"_": _, "view": view, "game": view.game, "virtual": virtual})
+        parts |= {part: "".join(block(context)).strip() for part, block in template.blocks.items()}
+    return parts
+
+
+def compass_report(_: Language, calibration: Calibration, tally: Tally) -> str:
+    return render("report.svg", _, calibration=calibration, tally=tally)

@@ -1,0 +1,32 @@
+"""A view as the interface's **state**."""
+
+from typing import Any
+
+import msgspec
+
+from polar_race.table.view import View
+
+
+def state_of(view: View) -> dict[str, Any]:
+    game, sitting, calibration, progress = view.game, view.sitting, view.calibration, view.calibrating
+    return {
+        "version": view.version,
+        "players": game.players if game else [],
+        "game": game and game.state.result(),
+        "inputs": game.inputs() if game else [],
+        "wind_source": view.wind.source,
+        "lights": view.lights._asdict(),
+        "game_id": sitting and sitting.id,
+        "colours": game.colours if game else [],
+        "handed": sorted(sitting.handed) if sitting else [],
+        "wind": view.wind._asdict() | {"takes_die": view.wind.takes_die},
+        "calibration": calibration and {"grade": calibration.grade, "error": round(calibration.error, 2)},
+        "calibrating": progress and {"flicks": progress.flicks, "next_mark": progress.next_mark},
+        "verdict": view.verdict,
+        "settings": view.preferences,
+        "notices": [notice._asdict() for notice in view.notices],
+    }
+
+
+def encoded_state(view: View) -> bytes:
+    return msgspec.json.encode(state_of(view))

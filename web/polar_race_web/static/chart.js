@@ -1,0 +1,80 @@
+// The board: balloons play the same beats as the lights, and a space explains itself.
+
+import { table } from "./live.js";
+
+const chart = document.getElementById("chart");
+const says = document.getElementById("says");
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+const LOOKS = {
+  roll: [{ transform: "scale(1.25)" }],
+  start: [{ transform: "scale(1.5)" }],
+  hop: [{ transform: "translateY(-4px)" }],
+  hazard: [{ transform: "rotate(-16deg)" }, { transform: "rotate(16deg)" }, { transform: "rotate(-16deg)" }],
+  rose: [{ transform: "scale(1.25)" }],
+  gust: [{ transform: "skewX(-20deg)" }, { transform: "skewX(20deg)" }],
+  push: [{ transform: "translateY(-6px) scale(1.4, 0.8)" }],
+  blocked: [{ transform: "translateX(4px)" }, { transform: "translateX(-4px)" }],
+  missed: [{ opacity: 0.2 }],
+  crush: [{ transform: "scale(1.7)" }, { transform: "scale(1.8, 0.15)" }, { transform: "scale(0)" }],
+  win: [{ transform: "scale(2.2)" }, { transform: "scale(1.2)" }, { transform: "scale(2.2)" }],
+};
+
+function play() {
+  const flock = document.querySelector("#balloons > g");
+  const beats = JSON.parse(flock?.dataset.timeline ?? "[]");
+  if (calm.matches || !beats.length) return;
+  const total = beats.at(-1)[1] + beats.at(-1)[2];
+  const at = ([x, y], ms) => ({ transform: `translate(${x}px, ${y}px)`, offset: Math.min(ms / total, 1) });
+  for (const balloon of flock.children) {
+    let place = JSON.parse(balloon.dataset.before);
+    const frames = [at(place, 0)];
+    let clock = 0;
+    for (const [kind, start, length, seat, x, y] of beats) {
+      if (seat !== Number(balloon.dataset.seat)) continue;
+      clock = Math.max(clock, start);
+      frames.push(at(place, clock), at((place = [x, y]), (clock = start + length)));
+      const look = LOOKS[kind] ?? [{}];
+      const still = { transform: "none", opacity: 1 };
+      balloon.querySelector(".body").animate(kind === "crush" ? [still, ...look] : [still, ...look, still], { delay: start, duration: length });
+      if (kind === "crush") balloon.animate([{ visibility: "visible" }, { visibility: "visible" }], clock);
+    }
+    balloon.animate([...frames, at(place, total)], total);
+  }
+  document.getElementById("gusts").animate([{ opacity: 0 }, { opacity: 0, offset: 0.95 }, { opacity: 1 }], total);
+}
+
+function select(space) {
+  chart.querySelector(".chosen")?.classList.remove("chosen");
+  space?.classList.add("chosen");
+  says.textContent = space?.dataset.says ?? "";
+  says.classList.toggle("high", Boolean(space) && space.transform.baseVal[0].matrix.f > 20);
+}
+
+if (chart) {
+  const spaces = () => [...chart.querySelectorAll(".space")];
+  table.addEventListener("page", ({ detail }) => {
+    if (!detail.moved) return;
+    select(null);
+    document.getElementById("gusts").getAnimations().forEach((animation) => animation.cancel());
+    play();
+  });
+  // The nearest space, so that a finger need not be exact.
+  chart.addEventListener("click", (event) => {
+    const distance = (space) => {
+      const box = space.firstElementChild.getBoundingClientRect();
+      return Math.hypot(box.x + box.width / 2 - event.clientX, box.y + box.height / 2 - event.clientY);
+    };
+    const nearest = spaces().reduce((best, space) => (distance(space) < distance(best) ? space : best));
+    select(nearest.classList.contains("chosen") ? null : nearest);
+  });
+  chart.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") return select(null);
+    const step = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const all = spaces();
+    const index = all.findIndex((space) => space.classList.contains("chosen"));
+    select(all.at(index < 0 ? 0 : (index + step) % all.length));
+  });
+  says.addEventListener("click", () => select(null));
+}

@@ -1,0 +1,74 @@
+// The virtual table: its arrow, pixels, buttons and buzzer.
+
+import { send } from "./actions.js";
+import { table } from "./live.js";
+import { turn } from "./needle.js";
+
+const SHORTEST_PRESS = 60; // ms; the table takes anything under 20 for a bounce
+const SOUND_LAG = 0.12; // seconds in hand, so that notes keep their lengths
+const panel = document.getElementById("hardware");
+const listen = document.getElementById("listen");
+const isOn = (button) => button.getAttribute("aria-pressed") === "true";
+let audio, pitch, loudness, lastTone, clockGap;
+
+// An LED's light is linear in its value and a screen's is not, so a faint pixel would look dark.
+const seen = (value) => Math.round(22 + 233 * (value / 255) ** 0.45);
+
+function sound(tones) {
+  for (const [at, hertz] of lastTone === undefined ? [] : tones.filter(([at]) => at > lastTone)) {
+    if (audio?.state !== "running") continue;
+    const due = at + clockGap - audio.currentTime;
+    if (!(due > 0 && due < 0.5)) clockGap = audio.currentTime + SOUND_LAG - at;
+    if (hertz) pitch.setValueAtTime(hertz, at + clockGap);
+    loudness.cancelScheduledValues(at + clockGap);
+    loudness.setTargetAtTime(hertz && isOn(listen) ? 0.08 : 0, at + clockGap, 0.004);
+    loudness.setTargetAtTime(0, at + clockGap + 0.6, 0.004); // in case the stream drops in mid-note
+  }
+  lastTone = tones.at(-1)[0];
+}
+
+// A browser lets a page make sounds only after a touch or a key.
+function wakeAudio() {
+  if (audio) return audio.resume();
+  audio = new AudioContext();
+  const oscillator = new OscillatorNode(audio, { type: "triangle" });
+  const gain = new GainNode(audio, { gain: 0 });
+  oscillator.connect(gain).connect(audio.destination);
+  oscillator.start();
+  [pitch, loudness] = [oscillator.frequency, gain.gain];
+}
+
+function wire(button) {
+  let held = false;
+  let queue = Promise.resolve();
+  const set = (down) => {
+    if (down === held) return;
+    held = down;
+    queue = queue
+      .then(() => send("/api/virtual", { type: "button", button: Number(button.dataset.button), down }))
+      .then(() => new Promise((resume) => setTimeout(resume, SHORTEST_PRESS)));
+  };
+  button.addEventListener("pointerdown", () => set(true));
+  button.addEventListener("keydown", (event) => [" ", "Enter"].includes(event.key) && set(true));
+  for (const name of ["pointerup", "pointerleave", "pointercancel", "keyup", "blur"]) {
+    button.addEventListener(name, () => set(false));
+  }
+  button.addEventListener("contextmenu", (event) => event.preventDefault());
+}
+
+if (panel) {
+  const leds = [...panel.querySelectorAll("[data-pixel]")];
+  const parts = [...panel.querySelectorAll("[data-part]")];
+  table.addEventListener("virtual", ({ detail }) => {
+    turn(panel.querySelector(".true-arrow"), detail.arrow);
+    for (const led of leds) led.setAttribute("fill", `rgb(${detail.pixels[led.dataset.pixel].map(seen)})`);
+    for (const part of parts) part.setAttribute("aria-pressed", detail.broken.includes(part.dataset.part));
+    sound(detail.tones);
+  });
+  for (const part of parts) {
+    part.addEventListener("click", () => send("/api/virtual", { type: isOn(part) ? "mend" : "break", part: part.dataset.part }));
+  }
+  panel.querySelectorAll("[data-button]").forEach(wire);
+  listen.addEventListener("click", () => listen.setAttribute("aria-pressed", !isOn(listen)));
+  for (const name of ["click", "keydown"]) document.addEventListener(name, wakeAudio);
+}
