@@ -8,7 +8,7 @@ play: .venv/has-play
 	@$(BIN)/polar-race play --show-key $(ARGS)
 
 test: .venv/has-test
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 $(ARGS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

@@ -70,7 +70,7 @@ def _explain(message: str, kind: Any) -> str:
     cause, _, path = message.partition(" - at `$")
     if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", cause, re.DOTALL):
         key = unknown[1][:60]
-        cause = f'unknown key "{key}"' + suggestion(key, _keys(msgspec.inspect.type_info(kind)) - {key})
+        cause = f'unknown key "{key}"' + _hint(key, path, kind)
     elif missing := re.fullmatch(r"Object missing required field `(.*)`", cause):
         cause = f'the key "{missing[1]}" is missing'
     else:
@@ -80,11 +80,19 @@ def _explain(message: str, kind: Any) -> str:
     return f"{path}: {cause}" if path else cause
 
 
-def _keys(info: msgspec.inspect.Type) -> set[str]:
+def _hint(key: str, path: str, kind: Any) -> str:
+    """Among the keys that are allowed at that place, or one level further in."""
+    fields = _fields(msgspec.inspect.type_info(kind))
+    for step in re.findall(r"[a-z_]+", path):
+        fields = _fields(fields[step]) if step in fields else {}
+    if homes := [f'"{name}"' for name, inner in fields.items() if key in _fields(inner)]:
+        return f"; it belongs under {' or '.join(homes)}"
+    return suggestion(key, fields.keys() - {key})
+
+
+def _fields(info: msgspec.inspect.Type) -> dict[str, msgspec.inspect.Type]:
     if isinstance(info, msgspec.inspect.StructType):
-        return {key for field in info.fields for key in (field.encode_name, *_keys(field.type))}
+        return {field.encode_name: field.type for field in info.fields}
     if isinstance(info, msgspec.inspect.UnionType):
-        return {key for member in info.types for key in _keys(member)}
-    if isinstance(info, msgspec.inspect.CollectionType):
-        return _keys(info.item_type)
-    return set()
+        return {key: inner for member in info.types for key, inner in _fields(member).items()}
+    return _fields(info.item_type) if isinstance(info, msgspec.inspect.CollectionType) else {}

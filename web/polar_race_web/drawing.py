@@ -12,11 +12,12 @@ from polar_race.compass.fairness import Tally
 from polar_race.compass.geometry import cross, dot, times
 from polar_race.compass.samples import Vector
 from polar_race.lights.beats import SECONDS
-from polar_race.lights.layout import Layout
 from polar_race.lights.scene import Scene
+from polar_race.rules import geometry
 from polar_race.rules.board import LAUNCH_FIELD, Board
 from polar_race.rules.game import Game
-from polar_race.rules.geometry import Point, ring_points
+from polar_race.rules.geometry import Point
+from polar_race.text.terms import winds_by_target
 
 _RIM = 90.0
 
@@ -32,7 +33,7 @@ def chart(board: Board) -> Chart:
 
 @lru_cache(maxsize=2)
 def _chart(places: tuple[Point, ...]) -> Chart:
-    closest = min(math.dist(a, b) for index, a in enumerate(places) for b in places[:index])
+    closest = geometry.closest(places)
     rim = min(_RIM, 101 / (1 + 0.45 * closest))
     return Chart([(round(x * rim, 1), round(y * rim, 1)) for x, y in places], round(min(0.043 * closest * rim, 1.6), 2))
 
@@ -42,8 +43,8 @@ def path(points: Sequence[Point]) -> str:
 
 
 def polar(degrees: float, radius: float) -> Point:
-    """Clockwise from the top."""
-    return round(radius * math.sin(math.radians(degrees)), 1), round(-radius * math.cos(math.radians(degrees)), 1)
+    x, y = geometry.polar(degrees, radius)
+    return round(x, 1), round(y, 1)
 
 
 def heading(start: Point, end: Point) -> int:
@@ -53,8 +54,8 @@ def heading(start: Point, end: Point) -> int:
 def balloon_at(board: Board, seat: int, seats: int, space: int) -> Point:
     points, scale = chart(board)
     x, y = points[space]
-    if space == LAUNCH_FIELD:  # moored side by side
-        return round(x + (seat - (seats - 1) / 2) * 40 / max(seats, 4) * scale, 1), round(y + 3 * scale, 1)
+    if space == LAUNCH_FIELD:  # moored in two rows, so that each shows
+        return round(x + (seat - (seats - 1) / 2) * 7.5 * scale, 1), round(y + (8 if seat % 2 else -5) * scale, 1)
     return x, y
 
 
@@ -74,25 +75,9 @@ def recent(game: Game, most: int) -> list[Game]:
 
 def wind_targets(game: Game) -> dict[int, list[str]]:
     """While a wind is awaited: each space that one could lead to, and which winds do."""
-    targets: dict[int, list[str]] = {}
     if game.state.prompt and game.state.awaits_wind:
-        rose = game.board.effects[game.state.positions[game.state.prompt.seat]]
-        for direction, space in (rose.winds or {}).items():
-            targets.setdefault(space, []).append(direction)
-    return targets
-
-
-def pixel_places(layout: Layout) -> list[tuple[int, float, float]]:
-    """Where each pixel that shows something would sit on the table: its number along the string, x and y."""
-    wiring, rim = layout.wiring, 78 if layout.outer_ring else 92
-    spaces = [(x * rim, y * rim) for x, y in ring_points(layout.rings)]
-    if layout.outer_ring:
-        lamps = [polar(180 - 360 * place / layout.outer_ring, 98) for place in layout.seat_lamps + layout.wind_lamps]
-    else:
-        lamps = [(-96 + 13 * seat, 112) for seat in range(len(wiring.seats))]
-        lamps += [(x + 91, y + 100) for x, y in (polar(45 * wind, 16) for wind in range(len(wiring.winds)))]
-    pixels = wiring.spaces + wiring.seats + wiring.winds
-    return [(pixel, round(x, 1), round(y, 1)) for pixel, (x, y) in zip(pixels, spaces + lamps, strict=True)]
+        return winds_by_target(game.board.effects[game.state.positions[game.state.prompt.seat]])
+    return {}
 
 
 def scatter(outline: Sequence[Vector], marks: Sequence[Vector]) -> tuple[list[Point], list[Point]]:

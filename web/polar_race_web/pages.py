@@ -7,7 +7,6 @@ from flask import Blueprint, Response, abort, request
 
 from polar_race.table.journal import Sitting
 from polar_race.text.catalog import LANGUAGES
-from polar_race_web import drawing
 from polar_race_web.context import Context, readers_language
 from polar_race_web.guard import YEAR, admit, has_joined
 from polar_race_web.network import is_loopback, join_link
@@ -29,7 +28,7 @@ def page(context: Context, streams: Streams, name: str, status: int = 200, **val
         screen=screen,
         parts=streams.parts(view, screen, _),
         joined=has_joined(context.key),
-        leds=simulator and drawing.pixel_places(simulator.layout),
+        leds=simulator and simulator.layout.places,
         here=request.path,
         **values,
     )

@@ -29,7 +29,11 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except PolarRaceError as error:
             complain(str(error))
-            ctx.exit(1)
+        except OSError as error:
+            if error.filename is None:
+                raise
+            complain(f"{error.filename}: {error.strerror}")
+        raise SystemExit(1)
 
 
 @click.group(cls=_Commands)

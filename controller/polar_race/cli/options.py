@@ -44,10 +44,10 @@ def at_a_table(function: Callable[..., None]) -> Callable[..., None]:
 
     @click.option("--virtual", is_flag=True, help="Use the virtual table, even on a Pi.")
     @click.option("--data", type=PATH, metavar="DIR", help="The folder for all that the table stores.")
-    @click.option("--settings", "path", type=PATH, metavar="FILE", help="The settings file.")
+    @click.option("--settings", "settings_file", type=PATH, metavar="FILE", help="The settings file.")
     @functools.wraps(function)
-    def with_place(virtual: bool, data: Path | None, path: Path | None, **others: Any) -> None:
-        settings = load_settings(path or find_settings())
+    def with_place(virtual: bool, data: Path | None, settings_file: Path | None, **others: Any) -> None:
+        settings = load_settings(settings_file or find_settings())
         function(Place(settings, data or settings.data, virtual), **others)
 
     return with_place

@@ -27,6 +27,8 @@ class Calibration(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     wobble: Annotated[float, msgspec.Meta(ge=0)]  # µT RMS by which a coasting arrow's field leaves the curve
     zero_error: Degrees  # RMS, as is the next
     curve_error: Degrees
+    # The field at which someone said "north", until the curve has been fitted afresh: see north.py.
+    north: Vector | None = None
 
     @property
     def error(self) -> float:
@@ -62,7 +64,9 @@ def parse_calibration(data: object) -> Calibration:
     if not 1 <= len(curve.cosines) == len(curve.sines) <= 16:
         raise PolarRaceError("curve: needs as many sines as cosines, 1 to 16 of each")
     if not all(
-        abs(value) < 1e5 for vector in (curve.centre, curve.sway, *curve.cosines, *curve.sines) for value in vector
+        abs(value) < 1e5
+        for vector in (curve.centre, calibration.north or curve.centre, curve.sway, *curve.cosines, *curve.sines)
+        for value in vector
     ):
         raise PolarRaceError("curve: holds a number that is no field in µT")
     if curve.radius < 1:

@@ -76,7 +76,8 @@ def _launched(path: Path) -> bool:
             speeds.append((early, late, (far - near) / (late - early)))
             late, near = early, far
     stopped = next(t for t, to_go in path if to_go >= _GATES[0])
-    top = max(speed for _, _, speed in speeds)
-    fast_from = min(early for early, _, speed in speeds if speed >= 0.8 * top)
+    # One stretch alone can look fast through a late timestamp.
+    top = max((min(a[2], b[2]) for a, b in pairwise(speeds)), default=math.inf)
+    fast_from = min((early for early, _, speed in speeds if speed >= 0.8 * top), default=-math.inf)
     slow_until = next((late for _, late, speed in speeds if late <= fast_from and speed <= 0.25 * top), None)
     return slow_until is not None and fast_from - slow_until <= _LAUNCH * (stopped - fast_from)

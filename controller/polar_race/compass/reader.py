@@ -2,12 +2,11 @@
 
 import cmath
 import math
+from collections import deque
 from collections.abc import Iterable, Iterator
 
-import msgspec
-
-from polar_race.compass import coast
-from polar_race.compass.calibration import HAND_ERROR, Calibration, refusal_band
+from polar_race.compass import coast, north
+from polar_race.compass.calibration import Calibration, refusal_band
 from polar_race.compass.decisions import Decision, Fault, Recovered, Refused, Wind
 from polar_race.compass.drift import Placing, refit
 from polar_race.compass.geometry import direction_at, from_nearest_line
@@ -29,6 +28,7 @@ class Reader:
         self.touch_check = True
         self.needs_north = False  # the magnet has been off, so the zero is unknown and no wind is called
         self._health = Health()
+        self._since_north: deque[Movement] = deque(maxlen=6)
         self._latest: Vector | None = None
         self._placing = Placing(calibration.curve.centre)
         self._start_afresh()
@@ -77,11 +77,8 @@ class Reader:
         rest = self._tracker.rest()
         if self.fault or not rest:
             raise NotNow("the arrow must be at rest, and the sensor working")
-        degrees, miss = self._locate(median_field(rest))
-        if miss > 3 * self.calibration.wobble + 0.01 * self.calibration.curve.radius:
-            raise NotNow("the field has shifted: flick the arrow once, then point it north; or calibrate again")
-        zero = (self.calibration.zero + degrees) % 360
-        return msgspec.structs.replace(self.calibration, zero=zero, zero_error=HAND_ERROR)
+        self._since_north.clear()
+        return north.pointed(self.calibration, self._placing, median_field(rest))
 
     def _start_afresh(self) -> None:
         calibration = self.calibration
@@ -109,9 +106,15 @@ class Reader:
             return None
         if travel < enough * 0.9:
             return None if self.needs_north else Refused(t, "weak", movement.began)
+        if self.calibration.north and not self.needs_north:
+            self._since_north.append(movement)
+            if fresh := north.refitted(self.calibration, self._since_north):
+                self.calibration, self._placing = fresh, Placing(fresh.curve.centre)
+                self._since_north.clear()
         placing, wobble = refit(self.calibration, self._placing, movement.steps)
         if self._plausible(placing, wobble):
             self._placing = placing
+            self.calibration = north.zeroed(self.calibration, placing)
         else:
             wobble = math.inf
         if self.needs_north:

@@ -11,8 +11,8 @@ _BLOCK_DATA_UPDATE = bytes((0x24, 0x40))  # or a value's two bytes can come from
 _RETRY = 0.5  # seconds
 _STALE = 0.4  # seconds without a new value, after which the chip is set up again
 
-_NO_DRIVER = N_("the sensor's driver does not load: install polar-race with its `pi` extra")
-_NO_BUS = N_("I²C is switched off or out of reach: run `sudo raspi-config nonint do_i2c 0`, and be in the i2c group")
+NO_DRIVER = N_("the sensor's driver does not load: install polar-race with its `pi` extra")
+NO_BUS = N_("I²C is switched off or out of reach: run `sudo raspi-config nonint do_i2c 0`, and be in the i2c group")
 _NO_CHIP = N_("nothing answers at 0x1C or 0x1E: check 3V3 (pin 1), SDA (pin 3), SCL (pin 5) and GND (pin 9)")
 _OTHER_CHIP = N_("the chip that answers is not an LIS3MDL: check the part's name")
 _LOOSE = N_("the sensor stopped answering: check for a loose SDA or SCL wire")
@@ -61,10 +61,10 @@ class Magnetometer:
 
             self._bus = self._bus or self._open_bus()
         except (ImportError, NotImplementedError, RuntimeError):
-            self.problem = _NO_DRIVER
+            self.problem = NO_DRIVER
             return
         except (OSError, ValueError):
-            self.problem = _NO_BUS
+            self.problem = NO_BUS
             return
         problem = _NO_CHIP
         for address in ADDRESSES:

@@ -37,6 +37,9 @@ class Panel:
                 f"the pins cannot be opened ({error}): install the `pi` extra, and be in the gpio group"
             ) from None
 
+    def held(self) -> list[int]:
+        return [button for button, device in zip(BUTTON_PINS, self._devices, strict=False) if device.is_active]
+
     def sound(self, hertz: int) -> None:
         if hertz != self._hertz:
             self._hertz = hertz

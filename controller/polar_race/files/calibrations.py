@@ -26,6 +26,7 @@ class CalibrationStore:
     def __init__(self, folder: DataFolder, notify: stored.Notify) -> None:
         self._folder = folder
         self.calibration = stored.load(folder.calibration, parse_calibration, notify)
+        self.tag = _tag(self.calibration)
         was_there = folder.trust.exists()
         trust = stored.load(folder.trust, stored.parser(Trust), notify)
         self.trust = trust or Trust()
@@ -37,14 +38,9 @@ class CalibrationStore:
     def usable(self) -> Calibration | None:
         return None if self.trust.failed else self.calibration
 
-    @property
-    def tag(self) -> str:
-        """Names one fit, whatever its north, so that a rebuilt compass starts a fresh tally of spins."""
-        return f"{zlib.crc32(msgspec.json.encode(self.calibration and self.calibration.curve)):08x}"
-
     def adopt(self, calibration: Calibration) -> None:
         stored.save(self._folder.calibration, calibration)
-        self.calibration = calibration
+        self.calibration, self.tag = calibration, _tag(calibration)
         if self.trust != Trust():
             stored.save(self._folder.trust, Trust())
             self.trust = Trust()
@@ -60,3 +56,8 @@ class CalibrationStore:
     def _doubt(self, trust: Trust) -> None:
         self.trust = trust
         stored.save(self._folder.trust, trust)
+
+
+def _tag(calibration: Calibration | None) -> str:
+    """Names one fit of the curve, so that a rebuilt compass starts a fresh tally of spins."""
+    return f"{zlib.crc32(msgspec.json.encode(calibration and calibration.curve)):08x}"

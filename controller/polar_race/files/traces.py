@@ -24,6 +24,7 @@ _NAMES |= {prefix + axis: axis for prefix in ("m", "b", "mag") for axis in "xyz"
 _SECONDS = {"": 1.0, "s": 1.0, "sec": 1.0, "seconds": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
 _MICROTESLA = {"": 1.0, "ut": 1.0, "microtesla": 1.0, "nt": 1e-3, "mt": 1e3, "t": 1e6}
 _MICROTESLA |= {"g": 100.0, "gauss": 100.0, "mg": 0.1, "mgauss": 0.1}
+_QUOTED_CELL = re.compile(r'(?:^|[,;\t|]) *"(?:[^"]|"")*+("?)')  # the group is its closing mark, if it has one
 _HEADING = re.compile(r"[#\s]*((?:mag|m|b)[ _.]?[xyz]|[a-z]+)(?:[\s_]*[(\[/]\s*([^)\]]*?)\s*[)\]]?|[\s_,]+(\S+))?")
 
 
@@ -65,23 +66,24 @@ def write_trace(path: Path, samples: Iterable[Sample]) -> None:
 
 
 def _lines(text: io.TextIOWrapper) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
+    lines = enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1)
+    for number, line in lines:
         if len(line) > MAX_LINE:
             raise PolarRaceError(f"line {number}: is over the limit of {MAX_LINE:,} characters")
-        while line.count('"') % 2 and len(line) < MAX_LINE and (more := text.readline(MAX_LINE)):
-            line += more  # a quoted note that runs over several lines
+        while '"' in line and not all(_QUOTED_CELL.findall(line)):  # a note that runs over several lines
+            _, more = next(lines, (0, ""))
+            if not more or len(line) > MAX_LINE:
+                raise PolarRaceError(f"line {number}: has a quotation mark that is never closed")
+            line = line.rstrip("\n") + " " + more
         yield number, line.rstrip("\n")
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
     if delimiter == " ":
-        return line.split()
+        return [cell.strip('"') for cell in line.split()]
     if '"' not in line:
         return line.split(delimiter)
-    try:
-        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    except csv.Error:
-        raise PolarRaceError("has a quotation mark that is never closed") from None
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
 
 
 def _find_header(lines: Iterator[tuple[int, str]]) -> _Header:

@@ -8,6 +8,7 @@ import msgspec
 from polar_race import schema
 from polar_race.errors import PolarRaceError
 from polar_race.rules.board import Board
+from polar_race.rules.geometry import Point, polar, ring_points
 
 FORMAT = 1
 
@@ -29,6 +30,7 @@ class Layout(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True)
     format: int
     pixels: Count
     rings: tuple[Count, ...]  # of spaces, from the rim to the Pole
+    size: Annotated[int, msgspec.Meta(ge=50, le=1000)] = 400  # mm across the printed board
     outer_ring: Count = 0  # pixels in one more ring, which holds the lamps
     ring_order: RingOrder = "inward"
     direction: Direction = "anticlockwise"
@@ -57,6 +59,26 @@ class Layout(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True)
             [lamps[place] for place in self.seat_lamps],
             [lamps[place] for place in self.wind_lamps],
         )
+
+    @property
+    def rim(self) -> float:
+        """The radius of the outermost spaces. Here and in `places`, the board's edges are at ±1."""
+        return 0.745 if self.outer_ring else 0.85
+
+    @property
+    def places(self) -> dict[int, Point]:
+        """Where each pixel that shows something sits on the table."""
+        points = [(x * self.rim, y * self.rim) for x, y in ring_points(self.rings)]
+        if self.outer_ring:
+            points += [polar(180 - 360 * place / self.outer_ring, 0.93) for place in self.seat_lamps + self.wind_lamps]
+        else:  # in the two near corners
+            points += [(-0.92 + 0.1 * (seat % 3), 0.77 + 0.14 * (seat // 3)) for seat in range(len(self.seat_lamps))]
+            points += [(0.825 + x, 0.825 + y) for x, y in (polar(45 * n, 0.1) for n in range(len(self.wind_lamps)))]
+        return dict(zip((pixel for pixels in self.wiring for pixel in pixels), points, strict=True))
+
+    def space_pixels(self, board: Board) -> list[int]:
+        """From the launch field to the Pole, or none if the board does not fit."""
+        return [] if self.misfit(board) else self.wiring.spaces[-1 - board.pole :]
 
     def misfit(self, board: Board) -> str | None:
         """Why this layout cannot show the board. A smaller board takes the pixels nearest the Pole."""

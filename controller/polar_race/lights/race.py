@@ -67,6 +67,7 @@ def _draw_beat(picture: Picture, game: Game, beat: Beat, share: float, colours: 
         case "start":
             picture.ripple(1, dim(colour, 0.4 * once))
         case "tie":
+            picture.ripple(1, dim(WHITE, 0.2 * once))
             for seat in game.state.contenders:
                 picture.seats[seat] = colours[seat]
         case "hazard":

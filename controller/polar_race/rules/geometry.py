@@ -5,6 +5,7 @@ The race starts at the bottom and winds inward anticlockwise. Facing the Pole, t
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 
 Point = tuple[float, float]  # x to the right and y downward; the Pole is at (0, 0) and the rim at radius 1
 
@@ -31,11 +32,13 @@ def ring_winds(rings: Sequence[int], space: int) -> dict[str, int]:
     """A space's neighbours as drawn. South of the rim there is none, so that wind names the space itself."""
     starts = [sum(rings[:ring]) for ring in range(len(rings))]
     ring = max(ring for ring, start in enumerate(starts) if start <= space)
-    share = (space - starts[ring]) / rings[ring]
 
     def neighbour(inward: int, eastward: int) -> int:
+        """The nearest space of that ring: of all, or of those to the east or to the west."""
         other = min(max(ring + inward, 0), len(rings) - 1)
-        return starts[other] + (math.floor(share * rings[other] + 0.5) + eastward) % rings[other]
+        level = Fraction((space - starts[ring]) * rings[other], rings[ring])
+        place = {0: math.floor(level + Fraction(1, 2)), 1: math.floor(level) + 1, -1: math.ceil(level) - 1}[eastward]
+        return starts[other] + place % rings[other]
 
     return {
         "N": neighbour(1, 0),
@@ -47,6 +50,15 @@ def ring_winds(rings: Sequence[int], space: int) -> dict[str, int]:
         "W": neighbour(0, -1),
         "NW": neighbour(1, -1),
     }
+
+
+def closest(points: Sequence[Point]) -> float:
+    return min(math.dist(a, b) for index, a in enumerate(points) for b in points[:index])
+
+
+def polar(degrees: float, radius: float) -> Point:
+    """Clockwise from the top, as on a dial."""
+    return _point(radius, math.pi - math.radians(degrees))
 
 
 def _point(radius: float, angle: float) -> Point:

@@ -22,7 +22,13 @@ class Compass(WindKeeper):
         self.attempt: Attempt | None = None
         self.verdict: str | None = None
         self._journal, self._cue = journal, cue
-        self.tally = self._stored_tally()
+        self._tally, self._tallied = self._stored_tally(), store.tag
+
+    @property
+    def tally(self) -> Tally:
+        if self._tallied != self.store.tag:
+            self._tally, self._tallied = Tally(), self.store.tag
+        return self._tally
 
     def decide(self, samples: Sequence[Sample], now: float, preferences: Preferences) -> list[Decision]:
         decisions = list(self.listen(samples, now, preferences))
@@ -45,9 +51,9 @@ class Compass(WindKeeper):
         """A spin that cannot be stored is only missing from the fairness report."""
         with suppress(PolarRaceError):
             outcome = spin.direction if isinstance(spin, Wind) else spin.why
+            tally = self.tally
             self._journal.add_spin(self.store.tag, outcome, spin.angle)
-            if spin.angle is not None:
-                self.tally = self.tally.plus(spin.angle)
+            self._tally = tally if spin.angle is None else tally.plus(spin.angle)
 
     def start_calibrating(self, now: float) -> None:
         if not self.hears_sensor(now):
@@ -64,7 +70,7 @@ class Compass(WindKeeper):
                 self.attempt = None
                 self.store.adopt(calibration)
                 self.reload()
-                self.verdict, self.tally = "passed", Tally()
+                self.verdict = "passed"
 
     @contextmanager
     def _judging(self, attempt: Attempt) -> Iterator[None]:

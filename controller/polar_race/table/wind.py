@@ -66,12 +66,17 @@ class WindKeeper:
         for sample in samples:
             self._heard_at = sample.t
             if reader and (decision := reader.feed(sample)):
-                if reader.needs_north and not self.store.trust.needs_north:
-                    with suppress(NotStored):
-                        self.store.doubt_north()
+                self._store_what_changed(reader)
                 yield decision
         if reader and (decision := reader.silence(now)):
             yield decision
+
+    def _store_what_changed(self, reader: Reader) -> None:
+        with suppress(NotStored):
+            if reader.needs_north and not self.store.trust.needs_north:
+                self.store.doubt_north()
+            elif not reader.needs_north and reader.calibration is not self.store.calibration:
+                self.store.adopt(reader.calibration)  # a spin has settled its north
 
     def hears_sensor(self, now: float) -> bool:
         return now - self._heard_at < _SILENT

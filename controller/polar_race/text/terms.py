@@ -56,6 +56,13 @@ def effect(_: Language, space: Space) -> str:
     return _("Roll again.") if space.again else _("Spin the Wind Compass, and go where it points.")
 
 
+def winds_by_target(rose: Space) -> dict[int, list[str]]:
+    targets: dict[int, list[str]] = {}
+    for direction, target in (rose.winds or {}).items():
+        targets.setdefault(target, []).append(direction)
+    return targets
+
+
 def explain_space(_: Language, board: Board, number: int) -> str:
     if number == LAUNCH_FIELD:
         return _("The launch field. It holds any number of balloons.")
@@ -70,5 +77,5 @@ def explain_space(_: Language, board: Board, number: int) -> str:
     if (space := board.effects.get(number)) is None:
         return _("{number}: open sky. Nothing happens here.", number=number)
     words = space_words(_, space)
-    winds = ", ".join(f"{_(direction)} {target}" for direction, target in (space.winds or {}).items())
+    winds = ", ".join(f"{_(direction)}→{target}" for direction, target in (space.winds or {}).items())
     return " ".join(filter(None, (f"{number}: {words.name}.", words.text, effect(_, space), winds)))

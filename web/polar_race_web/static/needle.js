@@ -7,7 +7,7 @@ let reading = null;
 
 // By the shorter way, or the step from 359° to 0° would be drawn as a whole turn back.
 export function turn(arrow, degrees) {
-  const from = Number(arrow.dataset.degrees ?? degrees);
+  const from = Number(arrow.dataset.degrees ?? 0);
   const to = degrees + 360 * Math.round((from - degrees) / 360);
   arrow.dataset.degrees = to;
   arrow.style.transform = `rotate(${to}deg)`;

@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -26,12 +26,11 @@ class Coast(NamedTuple):
 
 def find_coasts(samples: Sequence[Sample], ellipse: Curve, noise: float) -> list[Coast]:
     tracker = Tracker(still=max(2 * STILL, 6 * noise / ellipse.radius))
-    coasts = []
-    for sample in samples:
-        movement = tracker.feed(sample, _phase(ellipse, sample))
-        if movement and (coast := _coast_of(movement, ellipse)):
-            coasts.append(coast)
-    coasts = coasts[-_MOST_FLICKS:]
+    return coasts_of(filter(None, (tracker.feed(sample, _phase(ellipse, sample)) for sample in samples)), ellipse)
+
+
+def coasts_of(movements: Iterable[Movement], ellipse: Curve) -> list[Coast]:
+    coasts = list(filter(None, (_coast_of(movement, ellipse) for movement in movements)))[-_MOST_FLICKS:]
     turns = sum(np.ptp(coast.angles) for coast in coasts) / math.tau
     if turns < FEWEST_TURNS:
         raise CalibrationFailed("few-turns", f"{turns:.1f}, where {FEWEST_TURNS:.0f} is the least")

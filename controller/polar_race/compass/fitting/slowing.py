@@ -94,7 +94,8 @@ def _own_terms(t: Array, angles: Array) -> Array:
     fine = _fine(t)
     viscous = np.interp(t, fine, _integral(np.interp(fine, t, angles - angles.mean()), fine))
     viscous -= powers @ np.linalg.lstsq(powers, viscous)[0]
-    return np.column_stack([powers, viscous]) if degree < 5 else powers
+    terms: Array = np.column_stack([powers, viscous] if degree < 5 else [powers])
+    return terms
 
 
 def _ripple_terms(t: Array, angles: Array, speeds: Array) -> Array:
@@ -108,7 +109,8 @@ def _ripple_terms(t: Array, angles: Array, speeds: Array) -> Array:
 
 
 def _fine(t: Array) -> Array:
-    return np.linspace(float(t[0]), float(t[-1]), min(int((t[-1] - t[0]) / _FINE) + 2, 20_000))
+    steps = min(int((t[-1] - t[0]) / _FINE) + 2, 20_000)
+    return np.linspace(float(t[0]), float(t[-1]), steps)
 
 
 def _noise(misses: Array, speeds: Array) -> Array:

@@ -1,0 +1,52 @@
+import os
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from polar_race.cli.main import cli
+from polar_race.compass.fitting import calibrate
+from tests.support.recording import Recording
+from tests.support.tables import SimulatedTable
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_world(tmp_path_factory):
+    """No test reads the user's settings or data, or waits for the sensor's driver to sleep."""
+    folder = tmp_path_factory.mktemp("home")
+    (folder / "settings.toml").write_text('format = 1\n[table]\ndata = "data"\n')
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(os.environ, "POLAR_RACE_SETTINGS", str(folder / "settings.toml"))
+        patch.setattr("adafruit_lis3mdl.sleep", lambda _: None)
+        patch.setattr("polar_race.cli.options.on_a_pi", lambda: False)
+        yield
+
+
+@pytest.fixture
+def table(tmp_path):
+    with SimulatedTable(tmp_path / "data") as table:
+        yield table
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """The command line, in a folder of its own. A traceback fails the test."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "own-settings.toml").write_text('format = 1\n[table]\ndata = "data"\n')
+    monkeypatch.setenv("POLAR_RACE_SETTINGS", str(tmp_path / "own-settings.toml"))
+    return lambda *words, **options: CliRunner().invoke(cli, list(map(str, words)), catch_exceptions=False, **options)
+
+
+@pytest.fixture(scope="session")
+def calibration_samples():
+    return Recording(seed=1).calibration()
+
+
+@pytest.fixture(scope="session")
+def calibration(calibration_samples):
+    return calibrate(calibration_samples)

@@ -1,0 +1,57 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from polar_race.devices.lis3mdl import Magnetometer
+from polar_race.virtual.clock import VirtualClock
+from polar_race.virtual.i2c import Bus, Chip
+
+
+def rig(address=0x1C):
+    clock = VirtualClock(1.0)
+    bus = Bus(Chip(clock, lambda at: (900.0, -1200.0, 100 * at)), address)
+    return clock, bus, Magnetometer(lambda: bus)
+
+
+@pytest.mark.parametrize("address", [0x1C, 0x1E])
+def test_the_chip_is_set_up_for_a_strong_magnet_and_whole_readings(address):
+    clock, bus, sensor = rig(address)
+    sensor.read(clock())
+    assert bus.chip.registers[0x20:0x25] == bytes.fromhex("62 60 00 0c 40")
+    assert sensor.read(clock()) == pytest.approx((900, -1200, 100), abs=0.06)
+
+
+def test_the_simulated_chip_has_the_real_ones_traps():
+    from adafruit_lis3mdl import LIS3MDL
+
+    clock, bus, _ = rig()
+    driver = LIS3MDL(bus)
+    assert bus.chip.registers[0x20:0x25] == bytes.fromhex("62 00 00 0c 00")
+    first = driver.magnetic
+    assert first[:2] == pytest.approx((478.9, -478.9), abs=0.05), "saturation is not flagged"
+    clock.sleep(0.002)
+    assert driver.magnetic == first, "polling faster than the chip repeats a sample"
+    bus.chip.power_up()
+    clock.sleep(1)
+    assert driver.magnetic == (0, 0, 0), "after a brown-out it is switched off"
+
+
+def test_each_fault_of_the_wiring_is_named():
+    _, bus, sensor = rig()
+    bus.chip.registers[0x0F] = 0x48
+    assert (sensor.read(1), "not an LIS3MDL" in sensor.problem) == (None, True)
+    bus.plugged = False
+    assert (sensor.read(2), "nothing answers" in sensor.problem) == (None, True)
+
+
+def test_the_import_path_of_a_pi():
+    """With Blinka forced to a Pi, the driver loads, or the table says what to install and plays on."""
+    code = (
+        "from polar_race.devices.lis3mdl import *; m = Magnetometer(lambda: int('no bus')); m.read(0); print(m.problem)"
+    )
+    forced = {"BLINKA_FORCEBOARD": "RASPBERRY_PI_ZERO_2_W", "BLINKA_FORCECHIP": "BCM2XXX"}
+    done = subprocess.run([sys.executable, "-c", code], env=os.environ | forced, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "`pi` extra" in done.stdout or "raspi-config" in done.stdout

@@ -1,0 +1,62 @@
+import os
+import re
+
+import pytest
+
+from polar_race.errors import NotStored, PolarRaceError
+from polar_race.files import disk
+from polar_race.files.settings import EXAMPLE, Settings, load_layout, load_settings
+
+
+def settings_from(tmp_path, text):
+    (tmp_path / "settings.toml").write_text(text)
+    return load_settings(tmp_path / "settings.toml")
+
+
+def test_the_example_shows_every_setting_with_its_default(tmp_path):
+    text = re.sub(r"(?m)^# (?=\w+ = )", "", EXAMPLE.read_text())
+    shown, defaults = settings_from(tmp_path, text), Settings()
+    assert (shown.table, shown.play) == (defaults.table, defaults.play)
+    assert load_layout(shown.lights).wiring == load_layout(defaults.lights).wiring
+    for section in (shown.table, shown.play, shown.lights):
+        assert all(f"\n{name} = " in text for name in section.__struct_fields__)
+
+
+def test_paths_are_relative_to_the_file(tmp_path):
+    settings = settings_from(tmp_path, '[table]\ndata = "kept"\nboard = "mine.toml"')
+    assert (settings.data, settings.table.board) == (tmp_path / "kept", str(tmp_path / "mine.toml"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[play]\nbrightnes = 5", 'play: unknown key "brightnes"; did you mean "brightness"'),
+        ("[play]\nbrightness = 500", "play.brightness: expected a whole number <= 100"),
+        ("port = 80", 'unknown key "port"; it belongs under "table" or "lights"'),
+        ("[lights]\ndriver = 'adalight'", "name its port"),
+        ("[lights]\nlayout = 'disc'\nskip = [3]", "need 94, not 93"),
+        ("[table\n", "line 1"),
+    ],
+)
+def test_a_mistake_is_named(tmp_path, text, message):
+    with pytest.raises(PolarRaceError, match=re.escape(message)):
+        settings_from(tmp_path, text)
+
+
+def test_a_file_is_synced_then_renamed_and_then_its_folder_is_synced(tmp_path, monkeypatch):
+    path, synced = tmp_path / "a.json", []
+    path.write_bytes(b"old")
+    monkeypatch.setattr(os, "fsync", lambda descriptor: synced.append((os.fstat(descriptor).st_ino, path.read_bytes())))
+    disk.replace(path, b"new")
+    assert synced == [(path.stat().st_ino, b"old"), (tmp_path.stat().st_ino, b"new")]
+
+
+def test_a_write_that_fails_leaves_the_old_file(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "a.json").write_bytes(b"old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(NotStored, match="No space left"):
+        disk.replace(tmp_path / "a.json", b"new")
+    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("a.json", b"old")]

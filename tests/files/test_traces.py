@@ -1,0 +1,76 @@
+import tracemalloc
+
+import pytest
+
+from polar_race.compass.samples import Sample
+from polar_race.errors import PolarRaceError
+from polar_race.files.traces import read_trace, write_trace
+
+PLAIN = "t,x,y,z,mark\n0.5,-433.5,1200.25,7,\n1.25,10,20,30,NE\n"
+SAMPLES = [Sample(0.5, (-433.5, 1200.25, 7.0)), Sample(1.25, (10.0, 20.0, 30.0), "NE")]
+FORMS = {
+    "plain": PLAIN,
+    "semicolons and decimal commas": PLAIN.replace(",", ";").replace(".", ","),
+    "tabs": PLAIN.replace(",", "\t"),
+    "spaces": "t x y z mark\n0.5  -433.5 1200.25 7\n1.25 10 20 30 NE\n",
+    "quotes": '"t","x","y","z","mark"\n"0,5","-433,5","1.200,25","7",""\n"1,25", "10","20","30","NE"\n',
+    "bom": PLAIN.encode("utf-8-sig"),
+    "utf-16": PLAIN.encode("utf-16"),
+    "utf-16 with no mark": PLAIN.encode("utf-16-le"),
+    "crlf": PLAIN.replace("\n", "\r\n"),
+    "cr": PLAIN.replace("\n", "\r"),
+    "a title": 'sep=,\nSpinner log, 5" arrow\n' + "setting,1\n" * 18 + "\n" + PLAIN,
+    "blank rows": PLAIN.replace("\n", "\n\n,,,,\n"),
+    "case and order": "Mark,Z,Y,X,T\n,7,1200.25,-433.5,0.5\nne,30,20,10,1.25\n",
+    "extra columns": 'n,t,x,y,z,x_raw,note,mark\n1,0.5,-433.5,1200.25,7,9,"a,\nb",\n2,1.25,10,20,30,9,,NE\n',
+    "units": PLAIN.replace("t,x,y,z", "Time (s),X [µT],y_uT,mag_z / uT").encode("cp1252"),
+    "other units": "t (ms),x (G),y (mT),z (nT),mark\n500,-4.335,1.20025,7000,\n1250,0.1,0.02,30000,NE\n",
+    "e notation": "t,x,y,z,mark\n5E-1,-4.335E+02,1.20025e3,7E0,\n1.25,1e1,20,30,NE",
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_samples(tmp_path, form):
+    text = FORMS[form]
+    (tmp_path / "a.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
+    found = list(read_trace(tmp_path / "a.csv"))
+    assert [s.mark for s in found] == ["", "NE"]
+    assert [(s.t, *s.field) for s in found] == [pytest.approx((s.t, *s.field)) for s in SAMPLES]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no header was found"),
+        ("1,2,3,4\n", "no header was found"),
+        ("t,x,y\n", "line 1: the header has no column z"),
+        ("t,x,y,z\n", "has a header but no samples"),
+        ("t,x,y,z,X\n", "line 1: two columns are both x"),
+        ("t,x (counts),y,z\n", 'line 1: the unit "counts" of x is unknown'),
+        ("t,x,y,z\n0,1,2,3\n1,one,2,3\n", 'line 3: x is "one"'),
+        ("t,x,y,z\n0,1,2\n", "line 2: z has no value"),
+        ("t,x,y,z\n0,1,nan,3\n", "line 2: holds a value that is no"),
+        ("t,x,y,z\n0,5,1,5,2,5,3,5\n", "line 2: has 8 values under 4 headings"),
+        ("t,x,y,z\n2,1,2,3\n1,1,2,3\n", "line 3: t goes back"),
+        ("t,x,y,z,mark\n0,1,2,3,NNE\n", 'line 2: the mark "NNE"'),
+        ("t,x,y,z\n" + "1" * 20_000, "line 2: is over the limit"),
+        ('t,x,y,z,note\n0,1,2,3,"open\n1,1,2,3,\n2,1,2,3,\n', "line 2: has a quotation mark that is never closed"),
+    ],
+    ids=lambda value: value[:25],
+)
+def test_a_bad_trace_names_the_file_the_line_and_the_cause(tmp_path, text, message):
+    (tmp_path / "a.csv").write_text(text)
+    with pytest.raises(PolarRaceError) as error:
+        list(read_trace(tmp_path / "a.csv"))
+    assert str(error.value).startswith(str(tmp_path / "a.csv"))
+    assert message in str(error.value)
+
+
+def test_reading_streams(tmp_path):
+    write_trace(tmp_path / "long.csv", (Sample(tick, (1, 2, 3)) for tick in range(20_000)))
+    tracemalloc.start()
+    count = sum(1 for _ in read_trace(tmp_path / "long.csv"))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert count == 20_000
+    assert peak < (tmp_path / "long.csv").stat().st_size / 4

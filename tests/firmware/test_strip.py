@@ -1,0 +1,85 @@
+from itertools import pairwise
+from random import Random
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from polar_race_firmware import protocol
+from polar_race_firmware.power import limited
+from polar_race_firmware.strip import Strip
+
+
+def greeted(pixels=100):
+    shown, sent = [], []
+    strip = Strip(shown.append, sent.append)
+    strip.receive(protocol.encode(protocol.HELLO, 0, protocol.greeting(pixels)))
+    shown.clear()
+    return strip, shown, sent
+
+
+def damaged(line, rng):
+    """Differs from the line by more than white space at its ends."""
+    while True:
+        at, size = rng.randrange(1, len(line) - 1), rng.choice([1, 1, 4, 40])
+        changed = rng.choice([bytes([line[at] ^ 1 << rng.randrange(8)]), b"", rng.randbytes(size)])
+        result = line[:at] + changed + line[at + rng.choice([0, 1, size]) :]
+        if line.strip() not in [part.strip() for part in result.split(b"\n")]:
+            return result
+
+
+def damage_trial(count):
+    """How many damaged frames were shown, and how many good ones after them were not."""
+    rng, (strip, shown, _) = Random(1), greeted()
+    wrong = lost = 0
+    for sequence in range(count):
+        bad, good = (bytes(value & 31 for value in rng.randbytes(300)) for _ in range(2))
+        strip.receive(damaged(protocol.encode(protocol.FRAME, sequence, bad), rng))
+        strip.receive(protocol.encode(protocol.FRAME, sequence, good))
+        wrong, lost = wrong + sum(frame != good for frame in shown), lost + (good not in shown)
+        shown.clear()
+    return wrong, lost
+
+
+def test_no_damaged_frame_is_shown_and_the_next_good_one_is():
+    assert damage_trial(1000) == (0, 0)
+
+
+@given(st.lists(st.tuples(st.integers(0, 6), st.binary(max_size=8)) | st.binary(max_size=700)))
+def test_no_bytes_or_messages_upset_it(noise):
+    strip, shown, _ = greeted()
+    for item in noise:
+        strip.receive(item if isinstance(item, bytes) else protocol.encode(item[0], 0, item[1]))
+    strip.receive(protocol.encode(protocol.HELLO, 0, protocol.greeting(1)) + protocol.encode(protocol.FRAME, 1, b"abc"))
+    assert shown[-1] == b"abc"
+
+
+@given(st.binary(min_size=360, max_size=360))
+def test_a_frame_never_holds_ctrl_c_and_fits_the_input_buffer(body):
+    line = protocol.encode(protocol.FRAME, 3, body)
+    assert b"\x03" not in line
+    assert len(line) <= 512
+    assert protocol.Receiver().feed(line.replace(b"\n", b"\r\n")) == [(protocol.FRAME, 3, body)]
+
+
+@given(st.binary(min_size=300, max_size=300) | st.just(b"\xff" * 300), st.integers(200, 7000))
+def test_the_limit_holds_for_any_frame(values, milliamps):
+    assert 100 + sum(limited(values, milliamps)) * 20 / 255 <= milliamps
+
+
+def test_a_frame_needs_the_handshake_and_the_right_size():
+    shown = []
+    Strip(shown.append, shown.append).receive(protocol.encode(protocol.FRAME, 0, bytes(360)))
+    strip, also_shown, _ = greeted(2)
+    strip.receive(protocol.encode(protocol.FRAME, 0, bytes(9)))
+    assert shown == also_shown == []
+
+
+def test_it_breathes_calmly_when_the_host_falls_silent():
+    strip, shown, _ = greeted()
+    strip.tick(2900)
+    assert shown == []
+    for _ in range(600):
+        strip.tick(20)
+    levels = [max(frame) for frame in shown]
+    assert 1 <= min(levels) < max(levels) <= 12
+    assert all(abs(a - b) <= 1 for a, b in pairwise(levels))

@@ -1,0 +1,64 @@
+"""Pulls the plug on the real process in the middle of play, again and again."""
+
+import http.client
+import threading
+from random import Random
+
+from tests.support.processes import TableProcess
+from tests.support.tables import FOUR
+
+
+def survive_kills(root, kills, seed):
+    """Returns how many actions were acknowledged, and how many kills came while the arrow was spinning."""
+    rng, acknowledged, mid_spin = Random(seed), 0, 0
+    known = pending = None
+    for _ in range(kills + 1):
+        with TableProcess(root) as table:
+            state = table.state
+            assert not state["notices"]
+            if known:
+                _check(known, pending, state)
+            known, spinning = state, False
+            plug = threading.Timer(rng.uniform(0.02, 0.35), table.process.kill)
+            plug.start()
+            try:
+                while True:
+                    pending = None
+                    waiting = known["game"] and known["game"]["waiting"]
+                    if waiting and waiting["for"] == "wind" and rng.random() < 0.2:
+                        spinning = table.act("flick", "/api/virtual")["spinning"]
+                        break  # and wait for the plug
+                    pending = _choose(known, rng)
+                    known = table.act(pending["type"], **{k: v for k, v in pending.items() if k != "type"})
+                    acknowledged += 1
+            except (OSError, http.client.HTTPException, ValueError):
+                pass
+            plug.join()
+            mid_spin += spinning
+    return acknowledged, mid_spin
+
+
+def _choose(state, rng):
+    if not state["game"] or state["game"]["phase"] == "over":
+        return {"type": "new_game", "players": FOUR}
+    return {"type": "undo"} if state["inputs"] and rng.random() < 0.1 else {"type": "roll", "value": rng.randint(1, 6)}
+
+
+def _check(known, pending, found):
+    """The action in flight may have been stored or not. Nothing else may differ."""
+    if found["version"] == known["version"]:
+        assert (found["inputs"], found["game"]) == (known["inputs"], known["game"])
+        return
+    assert pending
+    assert found["version"] == known["version"] + 1
+    after = {"new_game": [], "undo": known["inputs"][:-1], "roll": [*known["inputs"], pending.get("value")]}
+    assert found["inputs"] == after[pending["type"]]
+
+
+if __name__ == "__main__":
+    import tempfile
+    from pathlib import Path
+
+    with tempfile.TemporaryDirectory() as scratch:
+        actions, spins = survive_kills(Path(scratch), kills=200, seed=2)
+    print(f"200 kills, {spins} of them in mid-spin: all {actions:,} acknowledged actions survived.")

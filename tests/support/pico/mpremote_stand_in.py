@@ -1,0 +1,29 @@
+"""Takes mpremote's words as its own parser would, and keeps the Pico's flash in a folder."""
+
+import shutil
+import sys
+from itertools import groupby
+from pathlib import Path
+
+from mpremote.main import argparse_filesystem
+
+flash, connect, port, *words = sys.argv[1:]
+flash = Path(flash)
+armed = flash / "watchdog-armed"
+assert connect == "connect"
+if port != (flash / "port").read_text():
+    sys.exit(f"mpremote: failed to access {port} (it may be in use by another program)")
+for command in (list(group) for plus, group in groupby(words, "+".__eq__) if not plus):
+    if command == ["reset"]:
+        armed.unlink(missing_ok=True)
+        (flash / "port").write_text(port + "0")  # it comes back under another name
+        continue
+    if armed.exists():
+        sys.exit("mpremote: the device reset in mid-copy")
+    copy = argparse_filesystem().parse_args(command)
+    source, target = copy.path
+    assert (copy.command, target[0]) == (["cp"], ":")
+    if copy.recursive:
+        shutil.copytree(source, flash / target[1:] / source, dirs_exist_ok=True)
+    else:
+        shutil.copy(source, flash / target[1:])

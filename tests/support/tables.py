@@ -1,0 +1,158 @@
+"""The whole virtual table in virtual time: the real drivers, firmware, journal and routes, with no threads."""
+
+import tempfile
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+from random import Random
+
+from polar_race.cli import hardware, wiring
+from polar_race.files import stored
+from polar_race.files.folder import DataFolder
+from polar_race.files.key import Key
+from polar_race.files.settings import LightsSettings, Settings, TableSettings
+from polar_race.virtual.clock import VirtualClock
+from polar_race_web.app import create_app
+from polar_race_web.context import Context
+from polar_race_web.stream import Streams
+
+KEY = "test-key"
+BEARER = {"Authorization": f"Bearer {KEY}"}
+FOUR = ["Ada", "Ben", "Cy", "Di"]
+TO_THE_ROSE = [1, 2, 3, 4, 1, 5]  # on the default board: Ada starts and flies to 2, and Ben to the Rose on 5
+
+
+@cache
+def virtual_calibration():
+    clock = VirtualClock()
+    with tempfile.TemporaryDirectory() as root:
+        devices = hardware.connect(DataFolder(Path(root), True), LightsSettings(), clock, clock.sleep, Random(0))
+        return devices.rig.calibration()
+
+
+class SimulatedTable:
+    def __init__(self, root, board="arctic", lights=None, seed=0, virtual=True):
+        self.folder = DataFolder(root, virtual)
+        self.settings = Settings(table=TableSettings(board=str(board)), lights=lights or LightsSettings())
+        self.clock, self.rng = VirtualClock(1000.0), Random(seed)
+        if virtual and not self.folder.own.exists():
+            stored.save(self.folder.calibration, virtual_calibration())
+        self.start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def start(self):
+        with ExitStack() as stack:
+            stack.enter_context(self.folder.locked())
+            self.devices = hardware.connect(self.folder, self.settings.lights, self.clock, self.run, self.rng)
+            machine = wiring.assemble(self.folder, self.settings, self.devices, self.clock, self.rng)
+            self.table, self.loops = stack.enter_context(machine)
+            self._stack = stack.pop_all()
+        self.rig, self._due = self.devices.rig, dict.fromkeys(self.loops, self.clock())
+        self.key = Key(self.folder.key, self.table.inbox.notices.append)
+        self.key.value = KEY
+        context = Context(self.table, self.key, self.rig, lambda: "http://127.0.0.1:8080/")
+        self.streams = Streams(context, self.stream_clock)
+        self.app = create_app(context, self.streams)
+        self.client = self.app.test_client()
+        self.answer_commands()
+        self.run(0.1)
+
+    def stream_clock(self):
+        return self.clock()
+
+    def answer_commands(self):
+        submit = self.table.inbox.submit
+
+        def at_once(command):
+            done = submit(command)
+            self.table.step(self.clock())
+            return done
+
+        self.table.inbox.submit = at_once
+
+    def stop(self):
+        self._stack.close()
+
+    def restart(self):
+        self.stop()
+        self.start()
+
+    def run(self, seconds):
+        end, seen = self.clock() + seconds, None
+        while True:
+            if self.view is not seen:  # as the feed wakes the lights and the sound
+                seen = self.view
+                self._due |= {loop: self.clock() for loop in self.loops[2:]}
+            loop = min(self._due, key=self._due.get)
+            if self._due[loop] > end:
+                self.clock.now = end
+                return
+            self.clock.now = max(self.clock(), self._due[loop])
+            self._due[loop] = self.clock() + loop.step(self.clock())
+
+    def run_until(self, condition, limit=20.0):
+        """Returns how long it took."""
+        began = self.clock()
+        while not condition():
+            assert self.clock() - began < limit, "it did not happen in time"
+            self.run(0.02)
+        return self.clock() - began
+
+    @property
+    def view(self):
+        return self.table.feed.view
+
+    @property
+    def state(self):
+        return self.client.get("/api/state").json
+
+    def post(self, path="/api/actions", **body):
+        return self.client.post(path, json=body, headers=BEARER)
+
+    def act(self, kind, path="/api/actions", **fields):
+        response = self.post(path, type=kind, **fields)
+        assert response.status_code == 200, response.text
+        return response.json
+
+    def do(self, kind, **fields):
+        """To the simulated hardware."""
+        return self.act(kind, "/api/virtual", **fields)
+
+    def begin(self, rolls=(), players=FOUR, **fields):
+        self.act("new_game", players=players, **fields)
+        for value in rolls:
+            self.act("roll", value=value)
+        self.run(0.05)
+
+    def press(self, button, seconds=0.08, then=0.75):
+        self.rig.pins.press(button, True)
+        self.run(seconds)
+        self.rig.pins.press(button, False)
+        self.run(then)
+
+    def hold(self, button):
+        self.press(button, 1.6)
+
+    def flick(self, turns_a_second=None):
+        """Waits for the arrow to stop and the table to decide. Returns its true angle."""
+        if turns_a_second:
+            with self.rig.compass.spinner() as spinner:
+                spinner.flick(turns_a_second)
+        else:
+            self.rig.compass.flick()
+        return self.settle()
+
+    def settle(self):
+        self.run_until(lambda: not self.rig.compass.arrow()[1])
+        self.run(0.4)
+        return self.rig.compass.arrow()[0]
+
+    def lit(self):
+        """The pixels as the firmware wrote them: those of the spaces, the seat lamps and the wind lamps."""
+        pixels = self.rig.pico.pixels()
+        return [[pixels[number] for number in numbers] for numbers in self.devices.layout.wiring]

@@ -1,0 +1,228 @@
+"""Never lose a game."""
+
+import errno
+import json
+import os
+import sqlite3
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+
+from polar_race.compass.geometry import direction_at
+from polar_race.errors import NewerFormat
+from polar_race.files.boards import built_in, load_board
+from polar_race.rules.game import new_game, replay
+from tests.support.tables import FOUR, TO_THE_ROSE, SimulatedTable
+
+DAMAGE = {
+    "empty": lambda data: b"",
+    "truncated": lambda data: data[: len(data) // 2],
+    "garbled": lambda data: Random(1).randbytes(len(data)),
+    "garbled after its start": lambda data: data[:20] + Random(1).randbytes(len(data) - 20),
+}
+
+
+def game_of(state):
+    return {key: state[key] for key in ("version", "players", "game", "inputs")}
+
+
+def test_a_restart_resumes_at_the_same_prompt_and_undo_still_works(table):
+    table.begin([*TO_THE_ROSE, 1])
+    before = game_of(table.act("undo"))
+    table.restart()
+    assert game_of(table.state) == before
+    assert table.act("undo")["inputs"] == TO_THE_ROSE[:-1]
+
+
+def test_an_input_is_stored_before_it_is_shown(table):
+    table.begin()
+    publish, stored = table.table.feed.publish, []
+
+    def look(view):
+        with closing(sqlite3.connect(table.folder.journal)) as other:
+            stored.append(other.execute("SELECT max(version) FROM steps").fetchone()[0] - view.version)
+        publish(view)
+
+    table.table.feed.publish = look
+    table.press(4)
+    assert (table.state["inputs"], set(stored)) == ([4], {0})
+
+
+def test_a_game_outlives_its_board_file(tmp_path):
+    board = tmp_path / "mine.toml"
+    board.write_bytes(built_in("board")["arctic"].read_bytes())
+    with SimulatedTable(tmp_path / "data", board) as table:
+        table.begin(TO_THE_ROSE)
+        before = game_of(table.state)
+    board.unlink()
+    with SimulatedTable(tmp_path / "data", "dash") as table:
+        assert game_of(table.state) == before
+        assert table.act("roll", value=1)["game"]["positions"][1] == 27
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize("name", ["journal", "calibration", "preferences", "key"])
+def test_a_damaged_file_is_set_aside_and_the_table_starts_and_says_so(table, monkeypatch, name, damage):
+    monkeypatch.setattr("polar_race.virtual.rig.Rig.calibration", lambda _, kept=table.view.calibration: kept)
+    table.begin(TO_THE_ROSE)
+    version = table.act("settings", values={"mute": True})["version"]
+    table.stop()
+    path = getattr(table.folder, name)
+    path.write_bytes(damaged := DAMAGE[damage](path.read_bytes()))
+    table.start()
+    (notice,) = table.state["notices"]
+    assert notice["code"] == f"damaged-{name}"
+    assert (table.folder.own / notice["detail"]).read_bytes() == damaged
+    assert notice["detail"] in table.client.get("/").text
+    assert table.state["inputs"] == ([] if name == "journal" else TO_THE_ROSE)
+    assert table.act("new_game", players=FOUR)["version"] > version
+
+
+@pytest.mark.parametrize(
+    "change", ["steps SET input = 6 WHERE input = 5", "games SET setup = replace(setup, 'Ada', 'Ava')"]
+)
+def test_damage_that_sqlite_cannot_see_is_found_too(table, change):
+    table.begin(TO_THE_ROSE)
+    with closing(sqlite3.connect(table.folder.journal)) as other, other:
+        other.execute(f"UPDATE {change}")
+    table.restart()
+    assert table.state["notices"][0]["code"] == "damaged-journal"
+
+
+def test_the_version_never_repeats_even_if_every_file_is_damaged(table):
+    seen = []
+    for _ in range(2):
+        table.begin([1, 2])
+        seen.append(table.state["version"])
+        table.stop()
+        table.folder.journal.write_bytes(b"")
+        table.folder.versions.write_bytes(b"")
+        table.start()
+        assert table.state["version"] > max(seen)
+
+
+@pytest.mark.parametrize("mishap", ["garbled", "deleted"])
+def test_a_journal_lost_in_mid_game_loses_nothing_of_that_game(table, mishap):
+    table.begin(TO_THE_ROSE)
+    table.folder.journal.write_bytes(DAMAGE["garbled"](table.folder.journal.read_bytes()))
+    if mishap == "deleted":
+        table.folder.journal.unlink()
+    before = game_of(table.act("roll", value=1))
+    table.restart()
+    assert game_of(table.state) == before
+
+
+@pytest.mark.parametrize("name", ["journal", "calibration", "key", "versions"])
+def test_a_file_from_a_newer_version_is_refused_untouched(table, name):
+    table.begin()
+    table.stop()
+    path = getattr(table.folder, name)
+    if name == "journal":
+        with closing(sqlite3.connect(path)) as other:
+            other.execute("PRAGMA user_version = 2")
+    else:
+        path.write_text(json.dumps({"format": 2}))
+    before = {file: file.read_bytes() for file in table.folder.own.iterdir()}
+    with pytest.raises(NewerFormat, match=path.name):
+        table.start()
+    assert {file: file.read_bytes() for file in table.folder.own.iterdir()} == before
+
+
+@pytest.mark.parametrize("limit", ["max_page_count = 1", "query_only = true"])
+def test_a_full_or_read_only_journal_refuses_the_input_and_then_play_goes_on(table, limit):
+    table.begin([1])
+    with table.table.journal.transaction() as sql:
+        sql.execute(f"PRAGMA {limit}")
+    for _ in range(200):  # until the pages that it has are full
+        before = game_of(table.state)
+        response = table.post(type="undo") if len(before["inputs"]) > 1 else table.post(type="roll", value=2)
+        if response.status_code != 200:
+            break
+    assert (response.status_code, game_of(table.state)) == (507, before)
+    assert "full or read-only" in response.json["error"]
+    after = table.act("roll", value=3)
+    assert (after["inputs"], after["notices"]) == ([*before["inputs"], 3], [])
+
+
+def test_settings_that_cannot_be_stored_do_not_change(table, monkeypatch):
+    def read_only(*_):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    monkeypatch.setattr(os, "fsync", read_only)
+    assert table.post(type="settings", values={"mute": True}).status_code == 507
+    assert not table.state["settings"]["mute"]
+
+
+def test_a_jump_of_the_wall_clock_changes_nothing(table, monkeypatch):
+    table.begin(TO_THE_ROSE)
+    table.do("flick")
+    table.run(1)
+    monkeypatch.setattr(time, "time", lambda: 86_400.0)
+    angle = table.settle()
+    assert table.state["inputs"] == [*TO_THE_ROSE, direction_at(angle)]
+
+
+class Evening(RuleBasedStateMachine):
+    """Whatever happens at the table, its state is the replay of the inputs that it acknowledged."""
+
+    @initialize(seed=st.integers(0, 9))
+    def sit_down(self, seed):
+        self.scratch = tempfile.TemporaryDirectory()
+        self.table = SimulatedTable(Path(self.scratch.name), seed=seed)
+        self.table.begin(TO_THE_ROSE)
+        self.inputs, self.version = list(TO_THE_ROSE), self.table.state["version"]
+
+    def changed(self, inputs):
+        self.inputs, self.version = inputs, self.version + 1
+
+    @rule(value=st.integers(1, 6), disk_full=st.booleans())
+    def roll(self, value, disk_full):
+        with self.table.table.journal.transaction() as sql:
+            sql.execute(f"PRAGMA query_only = {disk_full}")
+        status = self.table.post(type="roll", value=value).status_code
+        assert status == (507 if disk_full else 200)
+        if status == 200:
+            self.changed([*self.inputs, value])
+
+    @rule()
+    def undo(self):
+        assert self.table.post(type="undo").status_code == (200 if self.inputs else 409)
+        if self.inputs:
+            self.changed(self.inputs[:-1])
+
+    @rule()
+    def spin(self):
+        angle = self.table.flick(2.2)
+        if len(self.table.state["inputs"]) > len(self.inputs):
+            self.changed([*self.inputs, direction_at(angle)])
+
+    @rule()
+    def restart(self):
+        self.table.restart()
+
+    @rule(kind=st.sampled_from(["break", "mend"]), part=st.sampled_from(["sensor", "magnet", "lights"]))
+    def fault(self, kind, part):
+        self.table.do(kind, part=part)
+        self.table.run(1.5)
+
+    @invariant()
+    def is_its_replay(self):
+        state = self.table.state
+        assert (state["inputs"], state["version"]) == (self.inputs, self.version)
+        assert state["game"] == replay(new_game(load_board("arctic"), FOUR), self.inputs).state.result()
+
+    def teardown(self):
+        if hasattr(self, "table"):
+            self.table.stop()
+            self.scratch.cleanup()
+
+
+TestEvening = Evening.TestCase
+TestEvening.settings = settings(max_examples=8, stateful_step_count=15)

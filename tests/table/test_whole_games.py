@@ -1,0 +1,64 @@
+"""Whole games in virtual time, through the real driver, pins and firmware."""
+
+from random import Random
+
+from polar_race.compass.geometry import direction_at
+from polar_race.lights.palette import BALLOONS
+from tests.support.tables import SimulatedTable
+
+
+def hue(pixel):
+    return [round(value / max(pixel), 1) for value in pixel]
+
+
+def test_six_players_from_set_up_to_winner_by_pins_and_flicks_alone(tmp_path):
+    with SimulatedTable(tmp_path, "dash") as table:
+        rng, expected = Random(1), []
+        table.hold(6)
+        while table.view.game.state.prompt:
+            if table.view.game.state.awaits_wind:
+                angle = table.flick()
+                expected += [] if table.view.wind.refusal else [direction_at(angle)]
+            else:
+                expected.append(rng.randint(1, 6))
+                table.press(expected[-1], then=0.65)
+            assert table.state["inputs"] == expected
+        game = table.view.game
+        assert len(game.state.out) == 5
+        assert sum(isinstance(given, str) for given in expected) >= 5
+        table.run(12)
+        spaces, seats, _ = table.lit()
+        winner = game.state.winner
+        assert (
+            hue(seats[winner]) == hue(spaces[24 + game.state.positions[winner]]) == hue(BALLOONS[game.colours[winner]])
+        )
+        assert [any(lamp) for lamp in seats] == [seat == winner for seat in range(6)]
+
+        table.hold(1)
+        assert (table.view.game.players, table.state["inputs"]) == (game.players, [])
+
+
+def test_a_game_on_the_die_with_the_sensor_unplugged(table):
+    table.do("break", part="sensor")
+    table.run(2)
+    table.begin()
+    winds = 0
+    while (state := table.state)["game"]["phase"] != "over":
+        assert state["wind_source"] == "die"
+        winds += state["game"]["waiting"]["for"] == "wind"
+        table.act("roll")
+    assert winds > 0
+    assert len(state["game"]["out"]) == 3
+
+
+def test_the_table_plays_the_seats_that_are_handed_to_it(table):
+    table.begin([3], handed=[1, 2])
+    table.run(10)
+    assert len(table.state["inputs"]) == 3
+    table.act("undo")
+    table.run(3)
+    assert len(table.state["inputs"]) == 2, "there must be time to take back more"
+    table.act("hand_over", seat=2, to_table=False)
+    table.restart()
+    table.run(10)
+    assert (len(table.state["inputs"]), table.state["handed"]) == (2, [1])

@@ -1,0 +1,179 @@
+import pytest
+
+from polar_race.compass.geometry import direction_at
+from polar_race.rules.winds import DIRECTIONS
+from tests.support.tables import TO_THE_ROSE, SimulatedTable
+
+
+def spin_for_wind(table):
+    before = len(table.state["inputs"])
+    for _ in range(3):
+        angle = table.flick()
+        if len(table.state["inputs"]) > before:
+            assert table.state["inputs"][before:] == [direction_at(angle)]
+            return
+    pytest.fail("three spins gave no wind")
+
+
+def calibrate(table, marks=DIRECTIONS):
+    table.act("calibrate")
+    while (progress := table.state["calibrating"]) and not progress["next_mark"]:
+        table.flick(6)
+        table.run(0.6)
+    for direction in marks:
+        table.do("point", direction=direction)
+        table.act("mark")
+
+
+def test_the_wind_comes_from_the_field_and_not_from_the_simulators_angle(table):
+    table.rig.compass.field.magnet_slip = 90
+    table.begin(TO_THE_ROSE)
+    angle = table.flick()
+    assert table.state["inputs"][-1] == direction_at(angle + 90)
+
+
+def test_a_spin_begun_before_the_prompt_does_not_count(table):
+    table.begin(TO_THE_ROSE[:-1])
+    table.do("flick")
+    table.run(0.5)
+    table.act("roll", value=TO_THE_ROSE[-1])
+    table.settle()
+    assert (table.state["inputs"], table.state["wind"]["refusal"]) == (TO_THE_ROSE, "early")
+    spin_for_wind(table)
+
+
+def test_a_spin_when_no_wind_is_awaited_is_kept_but_changes_nothing(table):
+    table.begin([1])
+    version = table.state["version"]
+    table.flick()
+    table.restart()
+    assert (table.state["version"], table.view.tally.spins) == (version, 1)
+
+
+def test_after_three_refusals_a_button_gives_that_wind_alone(table):
+    table.begin(TO_THE_ROSE)
+    for _ in range(3):
+        table.press(4)
+        assert (table.state["inputs"], table.view.scene.cue.name) == (TO_THE_ROSE, "spin")
+        table.flick(1.0)
+        assert table.state["wind"]["refusal"] == "weak"
+    assert "let the die give this wind" in table.client.get("/").text
+    table.press(4)
+    assert table.state["inputs"] == [*TO_THE_ROSE, 4]
+    table.act("undo")
+    assert not table.state["wind"]["takes_die"]
+
+
+def test_the_gentle_setting_takes_a_weak_spin(table):
+    table.begin(TO_THE_ROSE)
+    table.act("settings", values={"gentle": True})
+    angle = table.flick(1.45)
+    assert table.state["inputs"][-1] == direction_at(angle)
+
+
+def test_an_unplugged_sensor_hands_the_wind_to_the_die_and_comes_back_by_itself(table):
+    table.begin(TO_THE_ROSE)
+    table.do("break", part="sensor")
+    assert table.run_until(lambda: table.view.wind.reason) < 2
+    assert table.state["game"]["waiting"]["for"] == "wind"
+    assert "Wind by die: no sensor" in table.client.get("/").text
+    assert "SDA (pin 3)" in table.client.get("/compass").text
+    table.do("mend", part="sensor")
+    assert table.run_until(lambda: not table.view.wind.reason) < 2
+    spin_for_wind(table)
+
+
+@pytest.mark.parametrize("glitch", ["one bus error", "brown-out"])
+def test_a_glitch_is_no_fault(table, glitch):
+    table.begin(TO_THE_ROSE)
+    bus = table.rig.compass.bus
+    if glitch == "brown-out":
+        bus.chip.power_up()
+    else:
+        bus.plugged = False
+        table.run(0.006)
+        bus.plugged = True
+    for _ in range(100):
+        table.run(0.03)
+        assert table.view.wind.source == "compass"
+    spin_for_wind(table)
+
+
+def test_a_fallen_magnet_needs_north_even_after_a_restart(table):
+    table.begin(TO_THE_ROSE)
+    table.do("break", part="magnet")
+    assert table.run_until(lambda: table.view.wind.reason == "no-magnet") < 2
+    assert table.post(type="north").status_code == 409
+    table.do("mend", part="magnet")
+    table.run(2)
+    table.restart()
+    table.flick()
+    assert (table.state["wind"]["reason"], table.state["inputs"]) == ("needs-north", TO_THE_ROSE)
+    table.do("point", direction="N")
+    assert table.act("north")["wind_source"] == "compass"
+    table.restart()
+    spin_for_wind(table)
+
+
+def test_calibrating_mends_a_slipped_magnet(table):
+    table.rig.compass.field.magnet_slip = 90
+    calibrate(table)
+    assert (table.state["verdict"], table.state["wind_source"]) == ("passed", "compass")
+    table.begin(TO_THE_ROSE)
+    spin_for_wind(table)
+
+
+def test_a_mark_is_not_taken_twice_or_in_motion(table):
+    calibrate(table, ["N"])
+    assert "next mark" in table.post(type="mark").json["error"]
+    table.rig.compass.point("NE")
+    table.run(0.3)
+    assert "still" in table.post(type="mark").json["error"]
+    assert table.state["calibrating"]["next_mark"] == "NE"
+
+
+def test_a_failed_calibration_keeps_the_stored_one_and_uses_it_if_it_still_fits(table):
+    stored = table.folder.calibration.read_bytes()
+    table.act("calibrate")
+    table.flick(2.5)
+    state = table.act("mark")
+    assert (state["verdict"], state["wind_source"]) == ("few-turns", "compass")
+
+    table.rig.compass.field.magnet_slip = 90
+    calibrate(table, ["N", "E", "NE", *DIRECTIONS[3:]])
+    table.restart()
+    assert table.state["wind"]["reason"] == "calibration-failed"
+    assert "out of order" in table.client.get("/compass").text
+    assert table.folder.calibration.read_bytes() == stored
+
+
+def test_players_can_choose_the_die(table):
+    table.begin(TO_THE_ROSE)
+    assert table.act("settings", values={"wind_by_die": True})["wind"]["reason"] == "chosen"
+    table.flick()
+    assert table.state["inputs"] == TO_THE_ROSE
+
+
+def test_a_real_table_simulates_nothing(tmp_path, monkeypatch):
+    def no_bus():
+        raise ValueError("No device found for /dev/i2c-1")
+
+    monkeypatch.setattr("polar_race.devices.lis3mdl.pi_bus", no_bus)
+    monkeypatch.setattr("polar_race.devices.pico.find_port", lambda: None)
+    monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "none-at-all")
+    with SimulatedTable(tmp_path, virtual=False) as table:
+        table.begin([*TO_THE_ROSE, 1])
+        state = table.state
+        assert (state["wind_source"], state["lights"]["connected"]) == ("die", False)
+        assert "raspi-config" in state["wind"]["detail"]
+        assert [notice["code"] for notice in state["notices"]] == ["panel"]
+        assert table.client.get("/api/virtual").status_code == 404
+    assert [path.name for path in tmp_path.iterdir()] == ["table"]
+
+
+def test_a_real_table_with_no_calibration_says_so(table, tmp_path, monkeypatch):
+    monkeypatch.setattr("polar_race.devices.lis3mdl.pi_bus", lambda: table.rig.compass.bus)
+    monkeypatch.setattr("polar_race.devices.pico.find_port", lambda: None)
+    monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "none-at-all")
+    with SimulatedTable(tmp_path / "real", virtual=False) as real:
+        assert "Wind by die: not calibrated" in real.client.get("/").text
