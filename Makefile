@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test lint bench
+.PHONY: play test lint release-checks bench soak pictures
 
 play: .venv/has-play
 	@$(BIN)/polar-race play --show-key $(ARGS)
@@ -16,8 +16,18 @@ lint: .venv/has-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/has-play
-	$(BIN)/python -m tests.benchmarks.compass $(ARGS)
+release-checks: .venv/has-release
+	shellcheck hardware/install.sh .ci/run
+	$(BIN)/python -m pytest tests/release $(ARGS)
+
+bench: .venv/has-test
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+soak: .venv/has-test
+	$(BIN)/python -m tests.support.kills
+
+pictures: .venv/has-test
+	$(BIN)/python -m tests.support.pictures
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("polar-race needs Python 3.11 or later. Name one, as in: make PYTHON=python3.11")'
@@ -29,6 +39,6 @@ INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check --editable
 	$(INSTALL) .
 	@touch $@
 
-.venv/has-test .venv/has-lint: .venv/has-%: pyproject.toml | $(BIN)/pip
+.venv/has-test .venv/has-lint .venv/has-release: .venv/has-%: pyproject.toml | $(BIN)/pip
 	$(INSTALL) '.[$*]'
 	@touch $@

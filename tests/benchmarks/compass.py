@@ -95,9 +95,9 @@ def reading_speed():
         return play.now / (time.process_time() - began)
 
 
-def run(builds, first_seed=0):
+def run(builds):
     scores = defaultdict(Score)
-    jobs = [(kind, first_seed + seed) for kind in KINDS for seed in range(builds)]
+    jobs = [(kind, seed) for kind in KINDS for seed in range(builds)]
     with ProcessPoolExecutor() as pool:
         for (kind, _), result in zip(jobs, pool.map(one_build, *zip(*jobs, strict=True)), strict=True):
             for reader, score in result.items():

@@ -106,7 +106,7 @@ def test_calibrate_and_read_from_traces(run, calibration_samples):
 
 def test_a_failed_calibration_replaces_nothing(run, calibration_samples):
     write_trace(Path("good.csv"), calibration_samples)
-    write_trace(Path("short.csv"), calibration_samples[:-200])
+    write_trace(Path("short.csv"), [sample for sample in calibration_samples if sample.mark != "NW"])
     write_trace(Path("frozen.csv"), [sample._replace(field=(1, 2, 3)) for sample in calibration_samples])
     assert "there is no calibration" in run("compass", "read", "--trace", "good.csv").stderr
     run("compass", "calibrate", "--trace", "good.csv")

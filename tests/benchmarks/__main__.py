@@ -1,0 +1,29 @@
+"""`make bench`. Every table that it loads is one that it started itself, on 127.0.0.1."""
+
+import os
+
+import click
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before numpy loads, as in the product
+
+PARTS = ("compass", "boards", "latency", "footprint")
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.option("--full", is_flag=True, help="The sizes in docs/measurements.md. It takes about half an hour.")
+def main(parts, full):
+    from tests.benchmarks import boards, compass, footprint, latency
+
+    runs = {
+        "compass": lambda: compass.run(builds=100 if full else 4),
+        "boards": lambda: boards.run(games=100_000 if full else 2000),
+        "latency": lambda: latency.run(presses=200 if full else 30, spins=40 if full else 5),
+        "footprint": lambda: footprint.run(games=1000 if full else 50),
+    }
+    for part in parts or PARTS:
+        runs[part]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,132 @@
+"""Start-up, memory and processor time of the real process. It reads /proc, so it needs Linux."""
+
+import gc
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from polar_race.table import commands, loops
+from polar_race_firmware import protocol
+from tests.benchmarks.report import table
+from tests.support.processes import TableProcess
+from tests.support.tables import FOUR, SimulatedTable
+
+# What loading the simulator adds to a process that has loaded the rest.
+SIMULATORS_SHARE = """
+import re, time, polar_race.cli.play, adafruit_lis3mdl
+resident = lambda: int(re.search(r"VmRSS:\\s+(\\d+)", open("/proc/self/status").read())[1]) / 1024
+before, began = resident(), time.monotonic()
+from polar_race.virtual.rig import Pins
+Pins(time.monotonic)
+print(time.monotonic() - began, resident() - before)"""
+
+
+def resident(pid="self"):
+    return int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
+
+
+def processor_seconds(pid):
+    fields = Path(f"/proc/{pid}/stat").read_text().split()
+    return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
+
+
+def started(root):
+    """Seconds until the state is served, MiB once the page has been too, and seconds to stop with streams open."""
+    began = time.monotonic()
+    with TableProcess(root, calibrated=False) as process:
+        assert process.state["wind_source"] == "compass"
+        seconds, streams = time.monotonic() - began, [process.stream("?screen=game") for _ in range(6)]
+        connection = process.connect()
+        connection.request("GET", "/")
+        connection.getresponse().read()
+        memory, began = resident(process.process.pid), time.monotonic()
+        process.process.terminate()
+        process.process.communicate()
+        del streams
+        return seconds, memory, time.monotonic() - began
+
+
+def typical_start(root):
+    return [median(values) for values in zip(*(started(root) for _ in range(5)), strict=True)]
+
+
+def idle_share(root, seconds=10):
+    with TableProcess(root) as process:
+        process.act("new_game", players=FOUR)
+        time.sleep(3)
+        before = processor_seconds(process.process.pid)
+        time.sleep(seconds)
+        return (processor_seconds(process.process.pid) - before) / seconds
+
+
+def simulators_share(sim, polls):
+    """The same calls that a second of waiting makes of the simulated chip and Pico, back to back."""
+    bus, port, buffer = sim.rig.compass.bus, sim.rig.pico.open(), bytearray(6)
+    frame, began = protocol.encode(protocol.FRAME, 0, bytes(300)), time.process_time()
+    for _ in range(20):
+        for _ in range(polls):
+            sim.clock.sleep(1 / polls)
+            for register, size in ((b"\x28", 6), *[(b"\x21", 1)] * 3):
+                bus.writeto_then_readfrom(0x1C, register, buffer, in_end=size)
+        for _ in range(30):
+            port.write(frame)
+            port.read(1024)
+    return (time.process_time() - began) / 20
+
+
+def play(sim, games):
+    for _ in range(games):
+        sim.table.inbox.submit(commands.NewGame(FOUR)).result()
+        while sim.view.game.state.prompt:
+            sim.table.inbox.submit(commands.Roll()).result()
+            sim.run(0.005)
+    gc.collect()
+    return resident()
+
+
+def input_costs(sim):
+    """Milliseconds of processor time for an input, early and late in a game that waits in the Vortex."""
+    sim.begin([1, 2], FOUR[:2])
+    costs = []
+    for _ in range(5000):
+        state = sim.view.game.state
+        value = 2 if sim.view.game.board.pole - state.positions[state.prompt.seat] == 1 else 1
+        began = time.process_time()
+        sim.table.inbox.submit(commands.Roll(value)).result()
+        costs.append(1000 * (time.process_time() - began))
+    return median(costs[:200]), median(costs[-200:])
+
+
+def run(games):
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch)
+        first, plain, idle = started(root / "a"), typical_start(root / "a"), idle_share(root / "a")
+        with SimulatedTable(root / "b") as sim:
+            early, late = play(sim, games // 10), play(sim, games - games // 10)
+        stored = typical_start(root / "b")
+        (root / "plain.toml").write_text('format = 1\nname = "Plain"\npole = 500\nvortex = 1')
+        with SimulatedTable(root / "c", root / "plain.toml") as sim:
+            costs, share = input_costs(sim), simulators_share(sim, round(1 / loops.SAMPLE_PERIOD))
+    seconds, memory = map(float, subprocess.check_output([sys.executable, "-c", SIMULATORS_SHARE]).split())
+    rows = [
+        ["Serving, with a stored calibration", f"{plain[0]:.2f} s", f"{seconds:.2f} s", "within 1.5 s"],
+        [f"The same, with {games:,} finished games", f"{stored[0]:.2f} s", f"{seconds:.2f} s", "within 1.5 s"],
+        [
+            "The very first start, which calibrates",
+            f"{first[0]:.2f} s",
+            f"{first[0] - plain[0] + seconds:.2f} s",
+            "within 1.5 s",
+        ],
+        ["Resident, with a stored calibration", f"{plain[1]:.0f} MiB", f"{memory:.1f} MiB", "at most 60"],
+        ["Resident, after a fit", f"{first[1]:.0f} MiB", f"{memory:.1f} MiB", "at most 90"],
+        ["Of one core, waiting for a roll", f"{idle:.1%}", f"{share:.1%}", "at most 5% without it"],
+        [f"Growth from game {games // 10} to game {games:,}", f"{late - early:.1f} MiB", "", "flat"],
+        ["An input, at the start · after 5,000", "{:.2f} · {:.2f} ms".format(*costs), "", "the same"],
+        ["SIGTERM to exit, with six streams", f"{plain[2]:.2f} s", "", "within 2 s"],
+    ]
+    table(["Measure", "Whole virtual table", "The simulator's share", "Target"], rows)

@@ -1,0 +1,182 @@
+"""How quickly the virtual table answers, on its real threads and the real clock."""
+
+import http.client
+import json
+import multiprocessing
+import re
+import selectors
+import socket
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from itertools import pairwise
+from pathlib import Path
+from random import Random
+from types import SimpleNamespace
+from unittest.mock import patch
+
+from polar_race.cli import hardware, wiring
+from polar_race.files.folder import DataFolder
+from polar_race.files.key import Key
+from polar_race.files.settings import Settings
+from polar_race.table import commands, loops
+from polar_race.table.threads import Threads
+from polar_race_web.app import create_app
+from polar_race_web.context import Context
+from polar_race_web.network import listen
+from polar_race_web.server import serving
+from tests.benchmarks.report import percentile, table
+from tests.firmware.test_strip import damage_trial
+from tests.support.tables import BEARER, FOUR, KEY, TO_THE_ROSE
+
+STREAMS = 50
+now = time.monotonic
+
+
+@contextmanager
+def running():
+    """A table that notes when each sample is taken, and when the firmware shows a frame of which game."""
+    sys.setswitchinterval(0.001)
+    with tempfile.TemporaryDirectory() as root, listen("127.0.0.1", 0) as listener:
+        folder, settings = DataFolder(Path(root), True), Settings()
+        devices = hardware.connect(folder, settings.lights, now, time.sleep, Random(1))
+        seen = SimpleNamespace(rig=devices.rig, port=listener.getsockname()[1], frames=[], samples=[], game=None)
+        draw, read, strip = loops.draw, devices.sensor.read, devices.rig.pico._strip
+        show = strip._show
+        strip._show = lambda channels: (show(channels), seen.frames.append((now(), seen.game, channels)))
+        devices.sensor.read = lambda at: (seen.samples.append(at), read(at))[1]
+
+        def drawing(scene, *others):
+            seen.game = scene.game
+            return draw(scene, *others)
+
+        with (
+            wiring.assemble(folder, settings, devices, now, Random(1)) as machine,
+            patch.object(loops, "draw", drawing),
+        ):
+            seen.table, threads = machine.table, Threads(machine.loops, now, print)
+            threads.start()
+            with serving(create_app(Context(machine.table, Key(folder.key, print, KEY), devices.rig, str)), listener):
+                yield seen
+                threads.stop()
+                machine.table.feed.close()
+            threads.join(1)
+
+
+def begin(seen, rolls):
+    for command in (commands.NewGame(FOUR), *map(commands.Roll, rolls)):
+        seen.table.inbox.submit(command).result()
+    time.sleep(0.1)
+    return seen.table.feed.view.game
+
+
+def first_changed_pixel(seen, game):
+    """When a frame that follows from that moment first differed from the frame before it."""
+    pairs = pairwise(seen.frames[-300:])
+    return next(
+        (at for before, (at, shown, pixels) in pairs if shown and shown.previous is game and pixels != before[2]), None
+    )
+
+
+def button_delays(seen, presses):
+    rng = Random(2)
+    for press in range(presses):
+        game = begin(seen, [1, 2, 3, 4])
+        time.sleep(rng.uniform(0, 0.05))
+        pressed = now()
+        seen.rig.pins.press(press % 6 + 1, True)
+        time.sleep(0.15)
+        seen.rig.pins.press(press % 6 + 1, False)
+        yield first_changed_pixel(seen, game) - pressed
+
+
+def spin_delays(seen, spins):
+    for _ in range(spins):
+        game = begin(seen, TO_THE_ROSE)
+        seen.rig.compass.flick()
+        while seen.rig.compass.arrow()[1]:
+            time.sleep(0.1)
+        time.sleep(0.6)
+        with seen.rig.compass.spinner() as spinner:
+            if changed := first_changed_pixel(seen, game):  # none if it stopped on a line
+                yield changed - spinner.stopped_at
+
+
+def ask(port, path, body=None):
+    connection = http.client.HTTPConnection("127.0.0.1", port)
+    connection.request("POST" if body else "GET", path, body and json.dumps(body), BEARER)
+    return connection.getresponse().read()
+
+
+def stream_delays(port, moves):
+    """In a process of its own: from sending a move until each open page has all of it."""
+    selector, delays = selectors.DefaultSelector(), []
+    for _ in range(STREAMS):
+        stream = socket.create_connection(("127.0.0.1", port))
+        stream.sendall(b"GET /api/events?screen=game HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
+        selector.register(stream, selectors.EVENT_READ)
+    time.sleep(1)
+    version = json.loads(ask(port, "/api/state"))["version"]
+    for move in range(moves):
+        while ready := selector.select(0.2):
+            for key, _ in ready:
+                key.fileobj.recv(1 << 20)
+        version, sent = version + 1, now()
+        wanted = re.compile(rb'event: page\ndata: {"version":%d,.*\n\n' % version)
+        connection = http.client.HTTPConnection("127.0.0.1", port)
+        action = {"type": "undo"} if move % 2 else {"type": "roll"}
+        connection.request("POST", "/api/actions", json.dumps(action), BEARER)
+        waiting = {key.fileobj: b"" for key in selector.get_map().values()}
+        while waiting and now() - sent < 5:
+            for key, _ in selector.select(1):
+                data = key.fileobj.recv(1 << 20)
+                if key.fileobj in waiting:
+                    waiting[key.fileobj] += data
+                    if wanted.search(waiting[key.fileobj]):
+                        delays.append(now() - sent)
+                        del waiting[key.fileobj]
+        assert connection.getresponse().status == 200
+        assert not waiting
+    return delays
+
+
+def first_load(port):
+    page = ask(port, "/")
+    files = set(re.findall(rb'"/static/([\w.]+)"', page))
+    files |= set(re.findall(rb'"\./([\w.]+)"', ask(port, "/static/page.js")))
+    return len(page) + sum(len(ask(port, f"/static/{name.decode()}")) for name in files)
+
+
+def rate(times, since):
+    return sum(at >= since for at in times) / (now() - since)
+
+
+def run(presses, spins):
+    with multiprocessing.get_context("spawn").Pool(1) as clients, running() as seen:
+        buttons, winds = list(button_delays(seen, presses)), list(spin_delays(seen, spins))
+        begin(seen, [1, 2, 3, 4, 1, 4, 3])
+        quiet = now()
+        time.sleep(5)
+        frames, polls = rate([at for at, _, _ in seen.frames], quiet), rate(seen.samples, quiet)
+        busy, streams = now(), clients.apply(stream_delays, (seen.port, presses))
+        busy_frames, busy_polls = rate([at for at, _, _ in seen.frames], busy), rate(seen.samples, busy)
+        size = first_load(seen.port)
+    rows = [
+        [f"Button to first changed pixel, p95 of {presses}", f"{1000 * percentile(buttons, 95):.0f} ms", "under 60 ms"],
+        [
+            f"Arrow's stop to first changed pixel, p95 of {len(winds)}",
+            f"{1000 * percentile(winds, 95):.0f} ms",
+            "under 350 ms",
+        ],
+        [
+            f"A move to each of {STREAMS} open pages, p95 of {len(streams):,}",
+            f"{1000 * percentile(streams, 95):.0f} ms",
+            "within 50 ms",
+        ],
+        ["Frames a second: alone · with those pages", f"{frames:.1f} · {busy_frames:.1f}", "30"],
+        ["Sensor polls a second: alone · with those pages", f"{polls:.0f} · {busy_polls:.0f}", "over the chip's 155"],
+        ["Of 10,000 damaged frames: shown · next good one lost", "{} · {}".format(*damage_trial(10_000)), "0 · 0"],
+        ["First load of the page, in mid-game", f"{size / 1000:.0f} kB", "under 150 kB"],
+    ]
+    table(["Measure", "Result", "Target"], rows)

@@ -1,0 +1,88 @@
+"""Chromium, and a table that serves it on 127.0.0.1 with a faster clock."""
+
+import threading
+import time
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from polar_race_web.network import listen
+from polar_race_web.server import serving
+from tests.support.programs import chromium
+from tests.support.tables import KEY, SimulatedTable
+
+SHORT_BOARD = """
+format = 1
+name = "Short"
+pole = 14
+vortex = 4
+space = [{number = 3, move = 1}, {number = 5, winds = {N = 9, NE = 8, E = 6, SE = 2, S = 1, SW = 1, W = 4, NW = 7}}]
+"""
+
+
+class ServedTable(SimulatedTable):
+    """One thread runs virtual time, a few times faster than real time."""
+
+    def __init__(self, root, board):
+        super().__init__(root, board)
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._turn_the_clock)
+        self._thread.start()
+        listener = self._stack.enter_context(listen("127.0.0.1", 0))
+        self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        self._stack.enter_context(serving(self.app, listener))
+        for close in (self.table.feed.close, self._thread.join, self._stopping.set):
+            self._stack.callback(close)
+
+    def stream_clock(self):
+        return time.monotonic()
+
+    def answer_commands(self):
+        pass
+
+    def run(self, seconds):
+        until = self.clock() + seconds
+        while hasattr(self, "_thread") and self.clock() < until and not self._stopping.wait(0.005):
+            pass
+
+    def _turn_the_clock(self):
+        while not self._stopping.wait(0.01):
+            SimulatedTable.run(self, 0.06)
+
+
+@pytest.fixture
+def served(tmp_path):
+    (tmp_path / "short.toml").write_text(SHORT_BOARD)
+    with ServedTable(tmp_path / "data", tmp_path / "short.toml") as table:
+        yield table
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = chromium()
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def phone(browser):
+    """Opens a page. A script error, a breach of the security policy or a request elsewhere fails the test."""
+    problems = []
+    with ExitStack() as stack:
+
+        def open_page(url, joined=True, size=(360, 640), **options):
+            viewport = {"width": size[0], "height": size[1]}
+            context = stack.enter_context(browser.new_context(viewport=viewport, **options))
+            page = context.new_page()
+            page.on("pageerror", problems.append)
+            page.on("console", lambda message: "Security Policy" in message.text and problems.append(message.text))
+            page.on("request", lambda request: request.url.startswith(url) or problems.append(request.url))
+            page.goto(f"{url}/join?key={KEY}" if joined else url)
+            return page
+
+        yield open_page
+    assert problems == []
