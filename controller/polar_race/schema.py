@@ -25,6 +25,8 @@ _KINDS = {
 
 
 def parse_json(text: str | bytes) -> object:
+    if not text.strip():
+        raise PolarRaceError("is empty, where JSON was expected")
     try:
         parsed: object = json.loads(text)
     except json.JSONDecodeError as error:

@@ -111,7 +111,7 @@ def run(games):
         stored = typical_start(root / "b")
         (root / "plain.toml").write_text('format = 1\nname = "Plain"\npole = 500\nvortex = 1')
         with SimulatedTable(root / "c", root / "plain.toml") as sim:
-            costs, share = input_costs(sim), simulators_share(sim, round(1 / loops.SAMPLE_PERIOD))
+            costs, share = input_costs(sim), simulators_share(sim, round(1 / loops.IDLE_PERIOD))
     seconds, memory = map(float, subprocess.check_output([sys.executable, "-c", SIMULATORS_SHARE]).split())
     rows = [
         ["Serving, with a stored calibration", f"{plain[0]:.2f} s", f"{seconds:.2f} s", "within 1.5 s"],

@@ -155,7 +155,8 @@ def rate(times, since):
 def run(presses, spins):
     with multiprocessing.get_context("spawn").Pool(1) as clients, running() as seen:
         buttons, winds = list(button_delays(seen, presses)), list(spin_delays(seen, spins))
-        begin(seen, [1, 2, 3, 4, 1, 4, 3])
+        begin(seen, TO_THE_ROSE)
+        seen.table.inbox.submit(commands.Calibrate()).result()  # keeps the sampler at its full rate
         quiet = now()
         time.sleep(5)
         frames, polls = rate([at for at, _, _ in seen.frames], quiet), rate(seen.samples, quiet)

@@ -22,6 +22,11 @@ def test_the_example_shows_every_setting_with_its_default(tmp_path):
         assert all(f"\n{name} = " in text for name in section.__struct_fields__)
 
 
+def test_an_empty_file_and_pasted_spaces_are_no_mistakes(tmp_path):
+    assert settings_from(tmp_path, "") == Settings()
+    assert settings_from(tmp_path, "[play]\nmute\xa0=\xa0true").play.mute
+
+
 def test_paths_are_relative_to_the_file(tmp_path):
     settings = settings_from(tmp_path, '[table]\ndata = "kept"\nboard = "mine.toml"')
     assert (settings.data, settings.table.board) == (tmp_path / "kept", str(tmp_path / "mine.toml"))

@@ -25,6 +25,8 @@ FORMS = {
     "extra columns": 'n,t,x,y,z,x_raw,note,mark\n1,0.5,-433.5,1200.25,7,9,"a,\nb",\n2,1.25,10,20,30,9,,NE\n',
     "units": PLAIN.replace("t,x,y,z", "Time (s),X [µT],y_uT,mag_z / uT").encode("cp1252"),
     "other units": "t (ms),x (G),y (mT),z (nT),mark\n500,-4.335,1.20025,7000,\n1250,0.1,0.02,30000,NE\n",
+    "a row of units": "t,x,y,z,mark\n[ms],-,µT,(uT),\n500,-433.5,1200.25,7,\n1250,10,20,30,NE\n",
+    "a title like a header": "Field x y z over time\n\n" + PLAIN,
     "e notation": "t,x,y,z,mark\n5E-1,-4.335E+02,1.20025e3,7E0,\n1.25,1e1,20,30,NE",
 }
 

@@ -16,12 +16,24 @@ from tests.web.test_api import PAGES
 SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, select, summary, input")]
     .filter((element) => element.checkVisibility())
     .map((element) => element.closest("label") ?? element)
-    .filter((element) => { const box = element.getBoundingClientRect(); return Math.min(box.width, box.height) < 43.9; })
+    .filter((element) => Math.min(element.offsetWidth, element.offsetHeight) < 44)
     .map((element) => element.outerHTML)"""
 
 
 def shows(page, table):
     expect(page.locator("#balloons > g")).to_have_attribute("data-version", str(table.state["version"]))
+
+
+def spy(page, kind, method):
+    """Keeps the object and the first argument of each call in `calls`."""
+    page.evaluate(f"""() => {{
+        const real = {kind}.prototype.{method};
+        window.calls = [];
+        {kind}.prototype.{method} = function (...given) {{
+            calls.push([this, given[0]]);
+            return real.apply(this, given);
+        }};
+    }}""")
 
 
 def tap(page, selector):
@@ -157,14 +169,13 @@ def test_on_a_rose(served, phone):
 def test_balloons_hop_unless_motion_is_reduced_and_the_keyboard_plays(served, phone):
     served.begin([1, 2, 3, 4])
     page, calm = phone(served.url), phone(served.url, reduced_motion="reduce")
-    page.evaluate("() => { const real = Element.prototype.animate; window.hops = [];"
-                  "Element.prototype.animate = function (frames, timing) { if (this.dataset.seat === '0') hops = frames;"
-                  "return real.call(this, frames, timing); }; }")  # fmt: skip
+    spy(page, "Element", "animate")
     calm.focus("#roll-2")
     calm.keyboard.press("Enter")
     for each in (page, calm):
         expect(each.locator("#prompt h1")).to_contain_text("Ben")
-    assert len({frame["transform"] for frame in page.evaluate("hops")}) == 5
+    flight = page.evaluate("calls.find(([on]) => on.dataset.seat === '0')[1]")
+    assert len({frame["transform"] for frame in flight}) == 5
     assert calm.evaluate("[document.getAnimations().length, document.activeElement.id]") == [0, "roll-2"]
     calm.focus("#chart")
     for _ in range(4):
@@ -177,13 +188,14 @@ def test_balloons_hop_unless_motion_is_reduced_and_the_keyboard_plays(served, ph
 def test_the_virtual_table_shows_its_pixels_takes_its_buttons_and_plays_its_sounds(served, phone):
     served.begin()
     page = phone(served.url, size=(1366, 768))
-    page.evaluate("() => { const real = AudioParam.prototype.setValueAtTime; window.heard = [];"
-                  "AudioParam.prototype.setValueAtTime = function (hz, at) { heard.push(hz); return real.call(this, hz, at); }; }")  # fmt: skip
+    spy(page, "AudioParam", "setValueAtTime")
     page.click("#hardware h2")
     expect(page.locator("[data-pixel='58']")).to_have_attribute("fill", re.compile(r"rgb\(\d+,22,22\)"))
     page.click("[data-button='5']")
     expect(page.locator("#story li")).to_have_text("Ada rolls 5.")
-    served.run_until(lambda: tap(page, "#find-0") or 880 in page.evaluate("heard"), limit=200)
+    served.run_until(
+        lambda: tap(page, "#find-0") or page.evaluate("calls.some(([, hertz]) => hertz === 880)"), limit=200
+    )
 
 
 @pytest.mark.parametrize("locale", ["en", "ru"])

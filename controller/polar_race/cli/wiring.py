@@ -44,7 +44,7 @@ def assemble(
         closing.callback(table.journal.close)
         inbox.notices.extend(notices)
         running = [
-            Loop("sampler", partial(loops.sample, hardware.sensor, inbox, clock)),
+            Loop("sampler", loops.Sampler(hardware.sensor, feed, inbox, clock).step),
             Loop("runner", table.step, inbox.wait),
         ]
         if lights := hardware.lights:

@@ -44,13 +44,12 @@ def whole_text(file: io.BufferedReader) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise PolarRaceError(f"line {line}: not UTF-8 text; save the file as UTF-8") from None
-    if not text.strip():
-        raise PolarRaceError("is empty")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def whole_toml(file: io.BufferedReader) -> dict[str, Any]:
-    text = whole_text(file)
+    # Text pasted from a web page brings no-break spaces, which nobody can see and TOML does not allow.
+    text = re.sub(r"(?m)^[^\"'\n]*", lambda start: start[0].replace("\xa0", " "), whole_text(file))
     # The parser's time and memory grow with the square of a dotted key's depth.
     if deep := _DEEP_KEY.search(text):
         raise PolarRaceError(f"line {text.count(chr(10), 0, deep.start()) + 1}: is nested too deeply")

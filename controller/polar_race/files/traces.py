@@ -5,7 +5,7 @@ import io
 import math
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -41,9 +41,9 @@ def read_trace(path: Path) -> Iterator[Sample]:
     with reading(path) as file:
         text = io.TextIOWrapper(file, encoding_of(file.peek(4)), errors="replace")
         lines = _lines(text)
-        header = _find_header(lines)
+        header, first = _find_header(lines)
         latest = -math.inf
-        for number, line in lines:
+        for number, line in chain(first, lines):
             try:
                 sample = _sample(_cells(line, header.delimiter), header, line)
                 if sample and sample.t < latest:
@@ -86,24 +86,45 @@ def _cells(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
 
 
-def _find_header(lines: Iterator[tuple[int, str]]) -> _Header:
-    nearest = "no header was found; a trace starts with the line t,x,y,z"
+def _find_header(lines: Iterator[tuple[int, str]]) -> tuple[_Header, list[tuple[int, str]]]:
+    """The header, and the line after it. The last one above the samples counts: a title can look like one."""
+    header, nearest = None, "no header was found; a trace starts with the line t,x,y,z"
     for number, line in islice(lines, MAX_PREAMBLE):
         for delimiter in ",;\t| ":
             cells = _cells(line, delimiter)
             found = [(*heading, column) for column, cell in enumerate(cells) if (heading := _heading(cell))]
-            names = [name for name, _, _ in found]
-            missing = [name for name in "txyz" if name not in names]
+            missing = [name for name in "txyz" if name not in [name for name, _, _ in found]]
             if len(missing) == 1:
                 nearest = f"line {number}: the header has no column {missing[0]}; it needs t, x, y and z"
             if not missing:
-                return _header(number, delimiter, len(cells), found)
+                header = _header(number, delimiter, len(cells), found)
+                break
+        else:
+            if header and (with_units := _units_row(number, header, _cells(line, header.delimiter))):
+                header = with_units
+            elif header and any(map(str.isdigit, line)):
+                return header, [(number, line)]
+    if header:
+        return header, []
     raise PolarRaceError(nearest)
+
+
+def _units_row(number: int, header: _Header, cells: list[str]) -> _Header | None:
+    """Spreadsheets often give the units a row of their own."""
+    units = [_plain(cell).strip("()[]-") for cell in cells] + [""] * header.width
+    found = [(name, units[column], column) for name, column, _ in header.numbers]
+    if not any(unit for _, unit, _ in found) or any(map(str.isdigit, "".join(unit for _, unit, _ in found))):
+        return None
+    return replace(_header(number, header.delimiter, header.width, found), mark=header.mark)
+
+
+def _plain(cell: str) -> str:
+    return re.sub("[µμ\ufffd]", "u", cell.strip().strip("'\ufeff").lower())
 
 
 def _heading(cell: str) -> tuple[str, str] | None:
     """A column's name and unit, from such as `X (µT)`, `time_ms` or `mag_x [uT]`."""
-    match = _HEADING.fullmatch(re.sub("[µμ\ufffd]", "u", cell.strip().strip("'\ufeff").lower()))
+    match = _HEADING.fullmatch(_plain(cell))
     name = match and _NAMES.get(re.sub("[ _.]", "", match[1]))
     if not match or not name:
         return None

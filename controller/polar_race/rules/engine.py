@@ -2,6 +2,8 @@
 
 import json
 
+from msgspec.structs import replace
+
 from polar_race.errors import NotNow
 from polar_race.rules import events as ev
 from polar_race.rules.board import LAUNCH_FIELD, Board
@@ -41,13 +43,13 @@ def _opening_roll(state: State, seat: int, value: int) -> tuple[State, tuple[ev.
     rolls = (*state.opening_rolls, value)
     if len(rolls) < len(state.contenders):
         prompt = Prompt(state.contenders[len(rolls)], "opening")
-        return state._replace(opening_rolls=rolls, prompt=prompt), (rolled,)
+        return replace(state, opening_rolls=rolls, prompt=prompt), (rolled,)
     lowest = tuple(s for s, roll in zip(state.contenders, rolls, strict=True) if roll == min(rolls))
     first = lowest[0]
     if len(lowest) > 1:
-        state = state._replace(contenders=lowest, opening_rolls=(), prompt=Prompt(first, "opening"))
+        state = replace(state, contenders=lowest, opening_rolls=(), prompt=Prompt(first, "opening"))
         return state, (rolled, ev.Tied(lowest))
-    state = state._replace(contenders=(), opening_rolls=(), turn=first, prompt=Prompt(first, "first"))
+    state = replace(state, contenders=(), opening_rolls=(), turn=first, prompt=Prompt(first, "first"))
     return state, (rolled, ev.Started(first))
 
 
@@ -92,17 +94,9 @@ class _Turn:
             self.faced.clear()
             if self.winner is None:
                 prompt = self._pass_the_turn()
-        return State(
-            positions=tuple(self.positions),
-            owed=tuple(self.owed),
-            prompt=prompt,
-            contenders=(),
-            turn=self.turn,
-            out=tuple(self.out),
-            winner=self.winner,
-            unresolved=tuple(self.unresolved),
-            faced=frozenset(self.faced),
-        )
+        positions, owed, out = tuple(self.positions), tuple(self.owed), tuple(self.out)
+        pending = tuple(self.unresolved), frozenset(self.faced)
+        return State(positions, owed, prompt, (), (), self.turn, out, self.winner, *pending)
 
     def _move(self, seat: int, target: int, strength: int, cause: ev.Cause) -> None:
         if self._blocked(target):

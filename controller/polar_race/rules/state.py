@@ -1,6 +1,8 @@
 """Where a game stands between two inputs."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
+
+import msgspec
 
 from polar_race.errors import PolarRaceError
 
@@ -9,12 +11,12 @@ MIN_PLAYERS, MAX_PLAYERS = 2, 6
 Input = int | str  # a die's face, or a spin's direction
 
 
-class Prompt(NamedTuple):
+class Prompt(msgspec.Struct, frozen=True):
     seat: int
     purpose: Literal["opening", "first", "turn", "again", "wind"]
 
 
-class State(NamedTuple):
+class State(msgspec.Struct, frozen=True):
     positions: tuple[int, ...]
     owed: tuple[int, ...]  # missed turns, by seat
     prompt: Prompt | None  # None once the game is over

@@ -22,6 +22,7 @@ class Inbox:
         self.notices: deque[Notice] = deque(maxlen=20)
         self.commands: deque[tuple[Command, Future[View]]] = deque()
         self.sensor_problem: str | None = None
+        self.watchful = True  # the arrow is moving, or a spin is awaited
         self.lights = LightsStatus()
         self._stirred = threading.Event()
         self._closed = False

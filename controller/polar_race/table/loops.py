@@ -1,5 +1,6 @@
 """The work that repeats beside the runner. Each step returns the seconds until it should run again."""
 
+import math
 from collections.abc import Callable, Iterator
 
 from polar_race.compass.samples import Sample
@@ -12,7 +13,9 @@ from polar_race.table.view import Feed, LightsStatus
 
 # Faster than the chip's 155 a second, so that a reading's age varies quickly and averages out in a fit.
 SAMPLE_PERIOD = 1 / 200
+IDLE_PERIOD = 1 / 25
 FRAME_PERIOD = 1 / 30
+_STIRRED = 6.0  # µT
 _SLOWEST_READ = 0.02  # seconds. After a longer one, nobody knows when the sample was taken.
 
 
@@ -31,11 +34,23 @@ def readings(
         sleep(max(now + SAMPLE_PERIOD - clock(), 0))
 
 
-def sample(sensor: Sensor, inbox: Inbox, clock: Callable[[], float], now: float) -> float:
-    if taken := take_sample(sensor, clock, now):
-        inbox.samples.append(taken)
-    inbox.sensor_problem = sensor.problem
-    return SAMPLE_PERIOD
+class Sampler:
+    """Polls slowly while nothing depends on the arrow and it lies still, which is most of a game."""
+
+    def __init__(self, sensor: Sensor, feed: Feed, inbox: Inbox, clock: Callable[[], float]) -> None:
+        self._sensor, self._feed, self._inbox, self._clock = sensor, feed, inbox, clock
+        self._resting_field, self._moved_at = (0.0, 0.0, 0.0), -math.inf
+
+    def step(self, now: float) -> float:
+        inbox, view = self._inbox, self._feed.view
+        if taken := take_sample(self._sensor, self._clock, now):
+            inbox.samples.append(taken)
+            if math.dist(taken.field, self._resting_field) > _STIRRED:
+                self._resting_field, self._moved_at = taken.field, now
+        inbox.sensor_problem = self._sensor.problem
+        awaited = view.calibrating is not None or (view.game is not None and view.game.state.awaits_wind)
+        inbox.watchful = awaited or now - self._moved_at < 1.5
+        return SAMPLE_PERIOD if inbox.watchful else IDLE_PERIOD
 
 
 def light(lights: Lights, layout: Layout, milliamps: int, feed: Feed, inbox: Inbox, now: float) -> float:

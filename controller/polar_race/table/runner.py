@@ -77,7 +77,7 @@ class Table:
         self._roll_for_handed_seat()
         self._publish()
         self.feed.needle = self._compass.needle()
-        return 0.005 if self._debouncer.unsettled else 0.03
+        return 0.005 if self._debouncer.unsettled else 0.03 if self.inbox.watchful else 0.15
 
     def _take_samples(self, samples: list[Sample]) -> None:
         if self._door.state == "knocking" and any(map(self._flicks.feed, samples)):

@@ -19,7 +19,7 @@ def prompt(_: Language, game: Game | None, by_compass: bool) -> str:
         return _("Ready for a race")
     if game.state.prompt is None:
         return _("{name} wins!", name=seat_name(_, game, game.state.winner or 0))
-    seat, purpose = game.state.prompt
+    seat, purpose = game.state.prompt.seat, game.state.prompt.purpose
     name = seat_name(_, game, seat)
     if purpose == "wind":
         return _("{name}: spin the compass", name=name) if by_compass else _("{name}: roll for the wind", name=name)
@@ -33,7 +33,7 @@ def hint(_: Language, game: Game | None, takes_die: bool, refusal: str | None) -
         return _("The Pole crushes whoever reaches it.")
     if game.state.prompt is None:
         return _("The last balloon in the air.")
-    seat, purpose = game.state.prompt
+    seat, purpose = game.state.prompt.seat, game.state.prompt.purpose
     space = game.state.positions[seat]
     if purpose == "wind":
         if takes_die:

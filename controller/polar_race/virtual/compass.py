@@ -38,9 +38,9 @@ class VirtualCompass:
         with self.spinner() as spinner:
             return math.degrees(spinner.angle) % 360, spinner.moving
 
-    def flick(self, slowest: float = 2.5, fastest: float = 5.0) -> None:
+    def flick(self) -> None:
         with self.spinner() as spinner:
-            spinner.flick(self._rng.choice((-1, 1)) * self._rng.uniform(slowest, fastest))
+            spinner.flick(self._rng.choice((-1, 1)) * self._rng.uniform(3, 5))
 
     def point(self, direction: str) -> None:
         with self.spinner() as spinner:

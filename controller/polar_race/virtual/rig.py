@@ -112,7 +112,7 @@ class Rig:
         """By the real driver and the real calibration, with a simulated hand."""
         twin, clock = self.twin()
         samples = readings(Magnetometer(lambda: twin.bus), clock, clock.sleep)
-        return Attempt(clock()).conduct(samples, twin.follow, lambda _: None)
+        return Attempt(clock(), flicks=2).conduct(samples, twin.follow, lambda _: None)
 
     def _set(self, part: Part, works: bool) -> None:
         bus, field = self.compass.bus, self.compass.field
