@@ -24,19 +24,16 @@ def run() -> None:
     strip = Strip(show, sys.stdout.buffer.write)
     console = select.poll()
     console.register(sys.stdin, select.POLLIN)
-    line = bytearray(protocol.MAX_LINE)
     watchdog = None
     before = time.ticks_ms()  # type: ignore[attr-defined]
     while True:
-        # One byte at a time, because a longer read would block until all of it had come.
-        size = 0
-        while size < len(line) and console.poll(0 if size else 20):
-            byte = sys.stdin.buffer.read(1)
-            if not byte:
+        if console.poll(20):
+            # A loop over single bytes would be too slow here for 30 frames a second. This waits for the end
+            # of the line, but the host writes lines whole, and if it dies in one the watchdog starts us afresh.
+            line = sys.stdin.buffer.readline(protocol.MAX_LINE + 1)
+            if not line:
                 return  # only a stand-in console can close
-            line[size] = byte[0]
-            size += 1
-        strip.receive(bytes(line[:size]))
+            strip.receive(line)
         now = time.ticks_ms()  # type: ignore[attr-defined]
         strip.tick(time.ticks_diff(now, before))  # type: ignore[attr-defined]
         before = now

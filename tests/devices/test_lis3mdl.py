@@ -1,10 +1,11 @@
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
-from polar_race.devices.lis3mdl import Magnetometer
+from polar_race.devices.lis3mdl import Magnetometer, pi_bus
 from polar_race.virtual.clock import VirtualClock
 from polar_race.virtual.i2c import Bus, Chip
 
@@ -44,6 +45,23 @@ def test_each_fault_of_the_wiring_is_named():
     assert (sensor.read(1), "not an LIS3MDL" in sensor.problem) == (None, True)
     bus.plugged = False
     assert (sensor.read(2), "nothing answers" in sensor.problem) == (None, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the Pi's bus exists only on Linux")
+@pytest.mark.filterwarnings("error")
+def test_the_pis_own_bus_down_to_the_kernels_door(monkeypatch):
+    clock, bus, _ = rig()
+
+    def transfer(address, command, length):
+        bus.chip.write(bytes(command))
+        return bus.chip.read(length)
+
+    smbus = SimpleNamespace(write_bytes=bus.writeto, read_i2c_block_data=transfer)
+    monkeypatch.setattr("adafruit_extended_bus.path", SimpleNamespace(exists="/dev/i2c-1".__eq__))
+    monkeypatch.setattr("Adafruit_PureIO.smbus.SMBus", lambda _: smbus)
+    sensor = Magnetometer(pi_bus)
+    sensor.read(clock())
+    assert sensor.read(clock()) == pytest.approx((900, -1200, 100), abs=0.06)
 
 
 def test_the_import_path_of_a_pi():

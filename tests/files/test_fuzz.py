@@ -79,6 +79,11 @@ def test_traces(tmp_path, calibration, calibration_samples):
         ("a." * 100_000 + "a = 1", load_settings, "nested too deeply"),
         ("#" * 1_000_001, load_settings, "over the limit"),
         ("[" * 500_000, load_game, "nested too deeply"),
+        (
+            json.dumps({"format": 1, "board": "dash", "players": ["a", "b"], "inputs": [1] * 200_000}),
+            load_game,
+            "events",
+        ),
         ("1" * 100_000, load_game, "far too long"),
     ],
     ids=lambda value: str(value)[:12],

@@ -162,7 +162,8 @@ def test_settings_that_cannot_be_stored_do_not_change(table, monkeypatch):
 
 def test_a_jump_of_the_wall_clock_changes_nothing(table, monkeypatch):
     table.begin(TO_THE_ROSE)
-    table.do("flick")
+    with table.rig.compass.spinner() as spinner:
+        spinner.flick(4)
     table.run(1)
     monkeypatch.setattr(time, "time", lambda: 86_400.0)
     angle = table.settle()

@@ -18,7 +18,7 @@ else:
     _FAILURES = (OSError, termios.error)  # SerialException is an OSError
 
 _RETRY = 0.5  # seconds
-_WRITE_TIMEOUT = 0.05
+_WRITE_TIMEOUT = 0.25  # pyserial also counts the time for which other threads keep this one waiting
 
 OpenPort = Callable[[], serial.SerialBase]
 

@@ -21,7 +21,7 @@ _LOOSE = N_("the sensor stopped answering: check for a loose SDA or SCL wire")
 def pi_bus() -> Any:
     from adafruit_extended_bus import ExtendedI2C
 
-    return ExtendedI2C(1)
+    return ExtendedI2C(1, frequency=None)  # Linux sets the speed, and Blinka warns if it is given one
 
 
 class Magnetometer:

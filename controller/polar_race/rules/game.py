@@ -12,6 +12,7 @@ from polar_race.rules.state import Input, State, start
 from polar_race.schema import suggestion
 
 FORMAT = 1
+MAX_EVENTS = 200_000  # in a replay. A usual game has some 300.
 # The first four are the LED colours that colour-blind players tell apart best.
 COLOURS = ("blue", "red", "magenta", "white", "green", "yellow")
 
@@ -70,7 +71,10 @@ def new_game(board: Board, players: Sequence[str], colours: Sequence[str] | None
 def replay(game: Game, inputs: Iterable[Input], rules: int = engine.RULES_VERSION) -> Game:
     if rules != engine.RULES_VERSION:
         raise NewerFormat(f"rules: this polar-race knows version {engine.RULES_VERSION}, not {rules}")
+    events = 0
     for index, given in enumerate(inputs):
         with about(f"inputs[{index}]"):
             game = game.play(given)
+            if (events := events + len(game.events)) > MAX_EVENTS:
+                raise PolarRaceError(f"the game is over the limit of {MAX_EVENTS:,} events")
     return game

@@ -45,6 +45,7 @@ document.addEventListener("click", async (event) => {
     return;
   }
   const body = JSON.parse(action ?? virtual);
+  if (body.type === "dismiss" && document.body.matches(".watching")) return button.closest(".notice").remove();
   if (MOVES.includes(body.type)) body.version = version;
   button.setAttribute("aria-disabled", "true");
   const done = await send(action ? "/api/actions" : "/api/virtual", body);

@@ -1,0 +1,38 @@
+"""What was stored in each format opens whole. The folders beside this file are never edited."""
+
+import shutil
+from pathlib import Path
+
+from polar_race.files.boards import load_board
+from polar_race.files.games import load_game
+from polar_race.files.key import Key
+from polar_race.files.settings import load_layout, load_settings
+from tests.support.tables import FOUR, SimulatedTable
+
+ONE = Path(__file__).parent / "1"
+FINISHED = {"phase": "over", "positions": [36, 33], "out": [0], "winner": 1, "waiting": None}
+
+
+def test_a_data_folder_of_format_1(tmp_path):
+    shutil.copytree(ONE / "virtual", tmp_path / "virtual")
+    with SimulatedTable(tmp_path) as table:
+        state = table.state
+        assert (state["version"], state["players"], state["notices"]) == (34, FOUR, [])
+        assert (state["inputs"], state["game"]["positions"]) == ([1, 2, 3, 4, 1, 5, "NW"], [2, 27, 0, 0])
+        assert (state["colours"][0], state["handed"], table.view.sitting.daemons[0]) == ("green", [3], "Stoat")
+        assert (state["settings"]["brightness"], state["settings"]["gentle"]) == (35, True)
+        assert (state["calibration"]["grade"], state["wind"]["reason"]) == ("excellent", "needs-north")
+        assert table.view.tally.counts == (0, 0, 0, 0, 0, 0, 0, 1)
+        assert table.table.journal.sitting(1).game.state.result() == FINISHED
+        assert Key.kept(table.folder.key).value == "a-sample-key"
+        assert table.rig.compass.field.magnet_slip > 0
+        assert table.act("roll", value=1)["version"] == 35
+    assert not list(tmp_path.rglob("*.damaged-*"))
+
+
+def test_a_game_a_board_a_layout_and_settings_of_format_1():
+    game, settings = load_game(ONE / "game.json"), load_settings(ONE / "settings.toml")
+    assert (game.players, game.state.result()) == (("Ada", "Бен"), FINISHED)
+    assert load_board(settings.table.board) == game.board
+    assert (settings.table.port, settings.play.speed) == (8000, 1.5)
+    assert load_layout(settings.lights).wiring.spaces[-1] == 0
