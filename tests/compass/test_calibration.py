@@ -9,6 +9,7 @@ from polar_race.compass.failures import CAUSES, CalibrationFailed
 from polar_race.compass.fairness import Tally
 from polar_race.compass.fitting import calibrate
 from polar_race.compass.reader import Reader
+from polar_race.compass.samples import Sample
 from polar_race.virtual.build import Build
 from tests.support.recording import Recording
 
@@ -64,6 +65,16 @@ def test_a_bad_sensor_fails_with_its_cause(calibration_samples):
     assert cause([s._replace(field=samples[900].field) if s.t > samples[900].t else s for s in samples]) == "frozen"
     assert cause([s._replace(field=(s.field[0], 12.0, s.field[2])) for s in samples]) == "stuck-axis"
     assert cause([s._replace(field=tuple(max(-478.9, min(478.9, v)) for v in s.field)) for s in samples]) == "saturated"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_field_that_wanders_at_random_fails_with_a_cause(seed):
+    rng, field, samples = Random(seed), (0.0, 0.0, 0.0), []
+    for tick in range(2000):
+        step = 300 if tick % 500 < 400 else 0.3
+        field = tuple(value * (0.7 if step > 1 else 1) + rng.gauss(0, step) for value in field)
+        samples.append(Sample(tick / 100, field))
+    assert cause(samples) in ("unsteady", "few-turns")
 
 
 def test_marks_alone_are_too_few_turns():

@@ -56,6 +56,16 @@ def test_a_file_is_synced_then_renamed_and_then_its_folder_is_synced(tmp_path, m
     assert synced == [(path.stat().st_ino, b"old"), (tmp_path.stat().st_ino, b"new")]
 
 
+def test_a_link_or_a_pipe_is_written_through_and_not_replaced(tmp_path):
+    (tmp_path / "link").symlink_to("real")
+    os.mkfifo(tmp_path / "pipe")
+    reader = os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)
+    for name in ("link", "pipe"):
+        disk.replace(tmp_path / name, b"new")
+    assert ((tmp_path / "real").read_bytes(), os.read(reader, 9)) == (b"new", b"new")
+    os.close(reader)
+
+
 def test_a_write_that_fails_leaves_the_old_file(tmp_path, monkeypatch):
     def full(_):
         raise OSError(28, "No space left on device")

@@ -1,5 +1,8 @@
+from concurrent.futures import Future
+
 import pytest
 
+from polar_race.table.commands import Roll
 from polar_race.table.threads import Loop, Threads
 from polar_race.virtual.clock import VirtualClock
 
@@ -26,6 +29,15 @@ def test_a_failing_loop_is_logged_shown_and_run_again(caplog):
     assert len(run(step, 5, notices.append)) == 5
     assert notices == [("loop-lights", "ZeroDivisionError")]
     assert caplog.text.count("The lights loop failed") == 1
+
+
+def test_the_die_still_plays_while_reading_the_compass_fails(table, monkeypatch):
+    table.begin()
+    monkeypatch.setattr("polar_race.table.compass.Compass.decide", lambda *_: 1 / 0)
+    table.table.inbox.commands.append((Roll(3), done := Future()))
+    with pytest.raises(ZeroDivisionError):
+        table.table.step(table.clock())
+    assert done.result(0).game.inputs() == [3]
 
 
 def test_a_loop_keeps_its_beat_however_long_a_step_takes():

@@ -132,6 +132,12 @@ def test_a_mark_is_not_taken_twice_or_in_motion(table):
     assert table.state["calibrating"]["next_mark"] == "NE"
 
 
+def test_a_double_press_at_the_start_of_a_calibration_fails_nothing(table):
+    table.act("calibrate")
+    assert table.post(type="mark").status_code == 409
+    assert table.act("stop_calibrating")["wind_source"] == "compass"
+
+
 def test_a_failed_calibration_keeps_the_stored_one_and_uses_it_if_it_still_fits(table):
     stored = table.folder.calibration.read_bytes()
     table.act("calibrate")

@@ -32,7 +32,8 @@ def create_app(context: Context, streams: Streams | None = None) -> Flask:
 
     @app.errorhandler(HTTPException)
     def http_error(error: HTTPException) -> Response:
-        words = {404: readers_language()("There is no such page."), 413: TOO_LARGE}
+        _ = readers_language()
+        words = {404: _("There is no such page."), 413: TOO_LARGE}
         code = error.code or 500
         return refuse(code, words.get(code) or error.description or error.name)
 

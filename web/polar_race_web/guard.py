@@ -34,7 +34,8 @@ def guard(app: Flask, context: Context) -> None:
             abort(403, "another site cannot act on this table")
         if request.method == "POST" and not _has_bearer(context.key):
             if not has_joined(context.key):
-                abort(401, readers_language()("Join the table first."))
+                _ = readers_language()
+                abort(401, _("This needs the table's key. Join the table first."))
             if origin is None and request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin":
                 abort(403, "another site cannot act on this table")
 

@@ -60,11 +60,11 @@ class Magnetometer:
             from adafruit_lis3mdl import LIS3MDL, Range
 
             self._bus = self._bus or self._open_bus()
-        except (ImportError, NotImplementedError, RuntimeError):
-            self.problem = NO_DRIVER
-            return
         except (OSError, ValueError):
             self.problem = NO_BUS
+            return
+        except Exception:  # Blinka and the pin libraries under it each fail in ways of their own
+            self.problem = NO_DRIVER
             return
         problem = _NO_CHIP
         for address in ADDRESSES:

@@ -72,6 +72,10 @@ def writing(path: Path) -> Iterator[None]:
 def replace(path: Path, data: bytes, mode: int = 0o666) -> None:
     """After a power cut at any moment, the file holds either its old content or all of the new."""
     with writing(path):
+        if path.exists() and not path.is_file():  # such as /dev/null, which must not be renamed away
+            path.write_bytes(data)
+            return
+        path = path.resolve()
         draft = path.parent / f".{path.name}.new"
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

@@ -11,6 +11,7 @@ from polar_race.errors import NotNow
 from polar_race.rules.winds import DIRECTIONS
 
 TIME_LIMIT = 600.0  # seconds
+_TIME_TO_FLICK = 2.0  # a "now" before this is a double press, which must not cost a good calibration its trust
 _MOST_FLICKS = 6
 
 
@@ -46,6 +47,8 @@ class Attempt(Guide):
     def confirm(self, now: float) -> Calibration | None:
         """The person says "now": the flicks are done, or the arrow is on its mark."""
         if not self.marking:
+            if now - self.began < _TIME_TO_FLICK:
+                raise NotNow("flick the arrow first")
             self._end_flicks()
             return None
         self.mark(now)

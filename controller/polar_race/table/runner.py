@@ -64,20 +64,25 @@ class Table:
         self._now, self._door = now, self._door.at(now)
         for notice in drain(self.inbox.notices):
             self._notify(notice)
-        self._take_samples(drain(self.inbox.samples))
-        for press in self._debouncer.feed(drain(self.inbox.edges), now):
+        try:
+            self._take_samples(drain(self.inbox.samples))
+        finally:  # whatever goes wrong with the compass, the die must still play
+            self._take_presses()
+            for command, done in drain(self.inbox.commands):
+                self._answer(command, done)
+            self._roll_for_handed_seat()
             self._publish()
-            meaning = self._menu.press(press, self.feed.view, now)
+        self.feed.needle = self._compass.needle()
+        return 0.005 if self._debouncer.unsettled else 0.03 if self.inbox.watchful else 0.15
+
+    def _take_presses(self) -> None:
+        for press in self._debouncer.feed(drain(self.inbox.edges), self._now):
+            self._publish()
+            meaning = self._menu.press(press, self.feed.view, self._now)
             if isinstance(meaning, str):
                 self._signal(meaning)
             elif meaning:
                 self._try(meaning)
-        for command, done in drain(self.inbox.commands):
-            self._answer(command, done)
-        self._roll_for_handed_seat()
-        self._publish()
-        self.feed.needle = self._compass.needle()
-        return 0.005 if self._debouncer.unsettled else 0.03 if self.inbox.watchful else 0.15
 
     def _take_samples(self, samples: list[Sample]) -> None:
         if self._door.state == "knocking" and any(map(self._flicks.feed, samples)):

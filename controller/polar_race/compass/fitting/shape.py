@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polar_race.compass.coast import Friction
+from polar_race.compass.failures import CalibrationFailed
 from polar_race.compass.fitting.flicks import Coast
 from polar_race.compass.fitting.signal import Array, vector
 from polar_race.compass.fitting.slowing import Slowing, fit_slowing, harmonics, learn_friction
@@ -29,6 +30,14 @@ class Shape(NamedTuple):
 
 
 def fit_shape(coasts: list[Coast]) -> Shape:
+    try:
+        with np.errstate(divide="raise", invalid="raise", over="raise"):
+            return _fit(coasts)
+    except (np.linalg.LinAlgError, FloatingPointError):
+        raise CalibrationFailed("unsteady") from None
+
+
+def _fit(coasts: list[Coast]) -> Shape:
     fields = np.concatenate([coast.fields for coast in coasts])
     angles = np.concatenate([coast.angles for coast in coasts])
     times = [coast.times for coast in coasts]
