@@ -13,7 +13,7 @@ from polar_race.compass.geometry import Curve, minus
 from polar_race.compass.motion import STILL, Movement, Tracker
 from polar_race.compass.samples import Sample
 
-FEWEST_TURNS = 4.0  # over all flicks
+FEWEST_TURNS = 3.0  # over all flicks. A fit on few turns says so in its error, which widens the refusal band.
 _SHORTEST_FLICK = 1.7  # turns: a hand can walk the arrow nearly this far in one stroke
 _MOST_TURNS, _MOST_FLICKS = 20, 6  # that are used: the last ones
 
@@ -33,7 +33,7 @@ def coasts_of(movements: Iterable[Movement], ellipse: Curve) -> list[Coast]:
     coasts = list(filter(None, (_coast_of(movement, ellipse) for movement in movements)))[-_MOST_FLICKS:]
     turns = sum(np.ptp(coast.angles) for coast in coasts) / math.tau
     if turns < FEWEST_TURNS:
-        raise CalibrationFailed("few-turns", f"{turns:.1f}, where {FEWEST_TURNS:.0f} is the least")
+        raise CalibrationFailed("few-turns", f"{math.floor(10 * turns) / 10}, where {FEWEST_TURNS:.0f} is the least")
     return coasts
 
 
