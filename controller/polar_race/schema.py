@@ -75,21 +75,38 @@ def _explain(message: str, kind: Any) -> str:
         cause = f'unknown key "{key}"' + _hint(key, path, kind)
     elif missing := re.fullmatch(r"Object missing required field `(.*)`", cause):
         cause = f'the key "{missing[1]}" is missing'
+    elif invalid := re.fullmatch(r"Invalid (?:enum )?value '(.*)'", cause, re.DOTALL):
+        choices = _choices(_type_at(path.removesuffix(".type`"), kind))
+        cause = f'"{invalid[1][:60]}" is none of {", ".join(choices)}' + suggestion(invalid[1][:60], choices)
     else:
         cause = re.sub(r"`([a-z]+)(?: \| null)?`", lambda m: _KINDS.get(m[1], m[1]), cause[:200])
-        cause = cause[0].lower() + cause[1:].replace("enum value", "value")
+        cause = cause[0].lower() + cause[1:]
     path = path.strip("`.")
     return f"{path}: {cause}" if path else cause
 
 
 def _hint(key: str, path: str, kind: Any) -> str:
     """Among the keys that are allowed at that place, or one level further in."""
-    fields = _fields(msgspec.inspect.type_info(kind))
-    for step in re.findall(r"[a-z_]+", path):
-        fields = _fields(fields[step]) if step in fields else {}
+    fields = _fields(_type_at(path, kind))
     if homes := [f'"{name}"' for name, inner in fields.items() if key in _fields(inner)]:
         return f"; it belongs under {' or '.join(homes)}"
     return suggestion(key, fields.keys() - {key})
+
+
+def _type_at(path: str, kind: Any) -> msgspec.inspect.Type:
+    info = msgspec.inspect.type_info(kind)
+    for step in re.findall(r"[a-z_]+", path):
+        info = _fields(info).get(step, msgspec.inspect.AnyType())
+    return info
+
+
+def _choices(info: msgspec.inspect.Type) -> list[str]:
+    """The values of a literal, or the `type` of each struct in a union."""
+    if isinstance(info, msgspec.inspect.UnionType):
+        return [choice for member in info.types for choice in _choices(member)]
+    if isinstance(info, msgspec.inspect.StructType):
+        return [str(info.tag)]
+    return [str(value) for value in info.values] if isinstance(info, msgspec.inspect.LiteralType) else []
 
 
 def _fields(info: msgspec.inspect.Type) -> dict[str, msgspec.inspect.Type]:

@@ -41,7 +41,7 @@ def test_the_version_grows_with_the_game_and_with_nothing_else(table):
     [
         (b"{", 400, "not JSON"),
         (b"[]", 400, "expected a set of keys"),
-        (b'{"type": "fly"}', 400, "type"),
+        (b'{"type": "rol"}', 400, 'did you mean "roll"'),
         (b'{"type": "Answer", "admit": true}', 400, "type"),
         (b'{"type": "roll", "value": 7}', 400, "value"),
         (b'{"type": "roll", "value": true}', 400, "value"),
