@@ -111,6 +111,8 @@ def test_a_failed_calibration_replaces_nothing(run, calibration_samples):
     assert "there is no calibration" in run("compass", "read", "--trace", "good.csv").stderr
     run("compass", "calibrate", "--trace", "good.csv")
     good = Path("data/table/calibration.json").read_bytes()
+    assert "The calibration is good" in run("compass", "report").stdout
+    assert "there is no calibration" in run("compass", "report", "--virtual").stderr
     for trace, words, still_used in [("short.csv", "Marks are missing (NW)", True), ("frozen.csv", "frozen", False)]:
         result = run("compass", "calibrate", "--trace", trace)
         assert (result.exit_code, words in result.stderr, trace in result.stderr) == (1, True, True)
@@ -122,7 +124,9 @@ def test_the_live_commands_on_the_virtual_compass(run, clock):
     assert run("compass", "calibrate", "--quick").exit_code == 0
     assert {line["event"] for line in lines(run("compass", "read", "--seconds", 12, "--json"))} <= {"wind", "refused"}
     assert run("compass", "record", "spins.csv", "--seconds", 12).exit_code == 0
-    assert len(lines(run("compass", "read", "--trace", "spins.csv", "--virtual", "--json"))) >= 2
+    told, untold = (run("compass", "read", "--trace", "spins.csv", "--json", *flag) for flag in (["--virtual"], []))
+    assert len(lines(told)) >= 2
+    assert (lines(untold), told.stderr, "virtual" in untold.stderr) == (lines(told), "", True)
     assert "exists already" in run("compass", "record", "spins.csv").stderr
 
 

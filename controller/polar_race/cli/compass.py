@@ -79,6 +79,8 @@ def calibrate(place: options.Place, trace: Path | None, out: Path | None, quick:
 def read(place: options.Place, trace: Path | None, path: Path | None, as_json: bool, seconds: float | None) -> None:
     """Print what the table would decide, as if a wind were always awaited."""
     folder = _folder(place, trace)
+    if trace and not path:
+        folder = _calibrated(place, folder)
     with nullcontext() if trace else folder.locked(), suppress(KeyboardInterrupt):
         reader = _reader(place, folder, path)
         for decision in reader.read(read_trace(trace)) if trace else _live_decisions(place, reader, seconds):
@@ -122,7 +124,7 @@ def report(place: options.Place, out: Path, code: str) -> None:
     """Draw the calibration's curve and a wind rose of the spins, and test them for bias."""
     from polar_race_web.rendering import compass_report
 
-    _, folder = language(code), place.folder
+    _, folder = language(code), _calibrated(place, place.folder)
     store, tally = CalibrationStore(folder, options.warn), Tally()
     if store.calibration is None:
         raise _no_calibration(folder)
@@ -140,6 +142,16 @@ def report(place: options.Place, out: Path, code: str) -> None:
 def _folder(place: options.Place, trace: Path | None) -> DataFolder:
     """A trace comes from a real compass. Its calibration would give the virtual one wrong winds."""
     return DataFolder(place.root, place.told_virtual) if trace else place.folder
+
+
+def _calibrated(place: options.Place, usual: DataFolder) -> DataFolder:
+    """Off a Pi, a calibration is the real table's if it came from a trace, and otherwise the virtual one's.
+    A command that only looks takes the other if the usual one has none."""
+    other = DataFolder(place.root, not usual.virtual)
+    if place.told_virtual or options.on_a_pi() or usual.calibration.exists() or not other.calibration.exists():
+        return usual
+    say(f"Using the only calibration here: {other.calibration}", err=True)
+    return other
 
 
 def _from_trace(trace: Path, samples: list[Sample]) -> Calibration:
