@@ -45,12 +45,14 @@ def tap(page, selector):
 def test_two_phones_play_a_whole_game(served, phone):
     first, second = phone(served.url, reduced_motion="reduce"), phone(served.url, joined=False, locale="ru")
     second.click(".to-join")
+    second.wait_for_url(f"{served.url}/join")
     second.click("#knock")
     expect(second.locator("#door")).to_contain_text("нажмите")
     served.press(1)
     second.wait_for_url(f"{served.url}/")
 
     first.click("#controls a")
+    first.wait_for_url(f"{served.url}/setup")
     for seat, name in enumerate(["Ada", "<b>Бен</b>", "🎈"]):
         first.locator("[name=player]").nth(seat).fill(name)
     first.locator("[name=colour]").first.select_option("white")
@@ -83,6 +85,7 @@ def test_two_phones_play_a_whole_game(served, phone):
 def test_the_wizard_passes_and_fails(served, phone):
     page = phone(served.url)
     page.click(".source")
+    page.wait_for_url(f"{served.url}/compass")
     tap(page, "#calibrate")
     while served.view.calibrating.next_mark is None:
         tap(page, "#flick")
@@ -140,6 +143,19 @@ def test_a_stream_that_dies_in_silence_is_replaced_and_a_refused_one_polls(serve
     expect(late.locator("#offline")).to_be_hidden()
 
 
+def test_a_click_that_spans_the_streams_first_message_counts(served, phone):
+    served.begin()
+    page = phone(served.url)
+    page.route("**/api/**", lambda route: route.abort())
+    page.reload()
+    page.hover("#roll-4")
+    page.mouse.down()
+    page.unroute_all(behavior="ignoreErrors")
+    expect(page.locator(".needle.known")).to_be_attached()
+    page.mouse.up()
+    expect(page.locator("#story li")).to_have_text("Ada rolls 4.")
+
+
 def test_a_double_tap_or_a_second_phone_counts_once(served, phone):
     served.begin()
     first, second = phone(served.url), phone(served.url)
@@ -164,6 +180,9 @@ def test_on_a_rose(served, phone):
     page.click("#use-die")
     tap(page, "#roll-4")
     assert served.state["inputs"][-1] == 4
+    served.act("undo")
+    served.act("settings", values={"wind_by_die": True})
+    expect(page.locator(".gust")).to_have_text(["1 2 3", "5", "4", "6"])
 
 
 def test_balloons_hop_unless_motion_is_reduced_and_the_keyboard_plays(served, phone):
@@ -200,11 +219,13 @@ def test_the_virtual_table_shows_its_pixels_takes_its_buttons_and_plays_its_soun
 
 @pytest.mark.parametrize("locale", ["en", "ru"])
 def test_every_screen_is_accessible_and_the_first_fits_a_small_phone(served, phone, locale):
-    served.begin([1, 2, 3, 4, 5, 6, 1, 5], ["W" * 40, *"bcdef"])
+    served.begin([1, 2, 3, 4, 5, 6, 1, 5], ["a", "W" * 40, *"cdef"])
     page = phone(served.url, locale=locale, reduced_motion="reduce")
     for part in ("#prompt", "#chart", "#flick", "#undo", ".source"):
         box = page.locator(part).bounding_box()
         assert box["y"] + box["height"] <= 640, part
+    words, board = (page.locator(part).bounding_box() for part in ("#prompt > div", "#chart"))
+    assert 44 <= words["y"] <= board["y"] - words["height"], "the whole prompt shows, between header and board"
     assert len(set(page.locator("#balloons .envelope").evaluate_all("all => all.map(e => e.getAttribute('d'))"))) == 6
     for path in PAGES:
         page.goto(served.url + path)

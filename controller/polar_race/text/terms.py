@@ -5,6 +5,7 @@ import unicodedata
 from polar_race.errors import N_
 from polar_race.rules.board import LAUNCH_FIELD, Board, Space, Words
 from polar_race.rules.game import Game
+from polar_race.rules.winds import WIND_OF_DIE
 from polar_race.text.catalog import Language
 
 WINDS = {
@@ -61,6 +62,13 @@ def winds_by_target(rose: Space) -> dict[int, list[str]]:
     for direction, target in (rose.winds or {}).items():
         targets.setdefault(target, []).append(direction)
     return targets
+
+
+def wind_label(_: Language, directions: list[str], by_die: bool) -> str:
+    """What gives one of these winds: letters on the dial, or faces of the die. It has none for NE, SE, SW or NW."""
+    if by_die:
+        return " ".join(str(face) for face, wind in WIND_OF_DIE.items() if wind in directions)
+    return " ".join(map(_, directions))
 
 
 def explain_space(_: Language, board: Board, number: int) -> str:

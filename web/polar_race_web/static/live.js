@@ -16,21 +16,29 @@ function tell(name, detail) {
   table.dispatchEvent(new CustomEvent(name, { detail }));
 }
 
+// A part that is right is left alone, also as it came with the page: a button replaced in mid-click loses the click.
+function update(id, html) {
+  if (shown.get(id) === html) return false;
+  shown.set(id, html);
+  const part = document.getElementById(id);
+  const fresh = part.cloneNode();
+  fresh.innerHTML = html;
+  if (fresh.isEqualNode(part)) return false;
+  part.replaceChildren(...fresh.childNodes);
+  return true;
+}
+
 function show(page) {
   const moved = page.version !== version;
-  const changed = Object.keys(page.parts).filter((id) => shown.get(id) !== page.parts[id]);
   const focused = document.activeElement?.id;
+  const changed = Object.keys(page.parts).filter((id) => update(id, page.parts[id]));
   version = page.version;
-  for (const id of changed) {
-    shown.set(id, page.parts[id]);
-    document.getElementById(id).innerHTML = page.parts[id];
-  }
   if (focused && document.activeElement?.id !== focused) {
     const controls = changed.includes("controls") ? "#controls" : "#steps";
     const next = document.getElementById(focused) ?? document.querySelector(`${controls} button`);
     next?.focus({ preventScroll: true });
   }
-  tell("page", { moved, changed });
+  tell("page", { moved });
 }
 
 function after(ms, then) {
