@@ -29,6 +29,10 @@ DAMAGE = {
 }
 
 
+def read_only(*_):
+    raise OSError(errno.EROFS, "Read-only file system")
+
+
 def game_of(state):
     return {key: state[key] for key in ("version", "players", "game", "inputs")}
 
@@ -96,6 +100,53 @@ def test_damage_that_sqlite_cannot_see_is_found_too(table, change):
     assert table.state["notices"][0]["code"] == "damaged-journal"
 
 
+def test_an_index_that_has_lost_the_last_inputs_is_damage(table):
+    table.begin(TO_THE_ROSE)
+    table.stop()
+    with closing(sqlite3.connect(table.folder.journal, isolation_level=None)) as other:
+        other.executescript("""
+            DROP INDEX steps_by_game;
+            CREATE INDEX steps_by_game ON steps (game) WHERE version < 5;
+            PRAGMA writable_schema = true;
+            UPDATE sqlite_schema SET sql = 'CREATE INDEX steps_by_game ON steps (game)' WHERE type = 'index';""")
+    table.start()
+    assert [notice["code"] for notice in table.state["notices"]] == ["damaged-journal"]
+
+
+@pytest.mark.parametrize("place", [18, -4096], ids=["the header's write version", "the page of spins"])
+def test_damage_elsewhere_in_the_journal_spares_the_game_in_progress(table, place):
+    table.begin(TO_THE_ROSE)
+    before = table.state
+    for _ in range(2):
+        table.stop()
+        data = bytearray(table.folder.journal.read_bytes())
+        data[place] = 0xFF
+        table.folder.journal.write_bytes(data)
+        table.start()
+        assert (table.folder.own / table.state["notices"][0]["detail"]).read_bytes() == data
+        table.restart()
+        assert (table.state["inputs"], table.state["game"]) == (before["inputs"], before["game"])
+        assert table.state["version"] > before["version"]
+        before = table.state
+    assert table.act("undo")["inputs"] == TO_THE_ROSE[:-1]
+
+
+@pytest.mark.parametrize("refused", ["os.fsync", "pathlib.Path.rename"])
+def test_a_damaged_journal_on_a_disk_that_takes_nothing_does_not_stop_the_table(table, monkeypatch, refused):
+    table.begin()
+    table.stop()
+    table.folder.journal.write_bytes(b"damaged")
+    with monkeypatch.context() as patch:
+        patch.setattr(refused, read_only)
+        table.start()
+        assert table.state["notices"][0]["code"] == "damaged-journal"
+        assert table.post(type="new_game", players=FOUR).status_code == 507
+    table.begin([3])
+    table.restart()
+    assert table.state["inputs"] == [3]
+    assert [path.read_bytes() for path in table.folder.own.glob("*.damaged-*")] == [b"damaged"]
+
+
 def test_the_version_never_repeats_even_if_every_file_is_damaged(table):
     seen = []
     for _ in range(2):
@@ -152,9 +203,6 @@ def test_a_full_or_read_only_journal_refuses_the_input_and_then_play_goes_on(tab
 
 
 def test_settings_that_cannot_be_stored_do_not_change(table, monkeypatch):
-    def read_only(*_):
-        raise OSError(errno.EROFS, "Read-only file system")
-
     monkeypatch.setattr(os, "fsync", read_only)
     assert table.post(type="settings", values={"mute": True}).status_code == 507
     assert not table.state["settings"]["mute"]

@@ -57,7 +57,10 @@ class Database:
 
     def check(self) -> None:
         with self.transaction() as sql:
-            if sql.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            sound = sql.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
+        with disk.reading(self.path) as file:
+            # SQLite would take a garbled write version for a later one's, and refuse every write for ever.
+            if not sound or file.read(19)[18] > 2:
                 raise Damaged(f"{self.path}: is damaged")
 
     def set_aside(self) -> Path:

@@ -62,20 +62,20 @@ class Journal(Database):
             row = sql.execute("SELECT version, game FROM steps ORDER BY version DESC LIMIT 1").fetchone()
         if row is None:
             return None
-        if sitting := self.sitting(row[1]):
+        if sitting := self.sitting(row[1], ends_at=row[0]):
             return row[0], sitting
         raise Damaged(f"{self.path}: its last game is missing")
 
-    def sitting(self, game_id: int) -> Sitting | None:
+    def sitting(self, game_id: int, ends_at: int | None = None) -> Sitting | None:
         with self.transaction() as sql:
             query = "SELECT setup, checksum, daemons, handed FROM games WHERE id = ?"
             row = sql.execute(query, (game_id,)).fetchone()
-            query = "SELECT kind, input, result FROM steps WHERE game = ? ORDER BY version"
+            query = "SELECT version, kind, input, result FROM steps WHERE game = ? ORDER BY version"
             steps = sql.execute(query, (game_id,)).fetchall()
         if row is None:
             return None
         try:
-            game = _replayed(row[0], row[1], steps)
+            game = _replayed(row[0], row[1], steps, ends_at)
             daemons = msgspec.json.decode(row[2], type=tuple[str, ...])
             return Sitting(game_id, game, daemons, msgspec.json.decode(row[3], type=frozenset[int]))
         except NewerFormat:
@@ -117,13 +117,16 @@ def _add_step(sql: sqlite3.Connection, version: int, game_id: int, kind: Kind, g
     sql.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?)", (version, game_id, kind, given, *texts))
 
 
-def _replayed(setup: bytes, checksum: int, steps: list[tuple[Kind, Input, str]]) -> Game:
-    """SQLite checks its own structure, but not our values. So each step must give the result stored with it."""
-    if zlib.crc32(setup) != checksum or not steps:
+def _replayed(setup: bytes, checksum: int, steps: list[tuple[int, Kind, Input, str]], ends_at: int | None) -> Game:
+    """SQLite's quick check sees neither our values nor an index that has lost rows. So no step may be missing,
+    and each must give the result stored with it."""
+    versions = [step[0] for step in steps]
+    last = versions[-1] if ends_at is None else ends_at
+    if zlib.crc32(setup) != checksum or steps[0][1] != "start" or versions != [*range(last + 1 - len(steps), last + 1)]:
         raise ValueError
     keys = json.loads(setup)
     game = replay(new_game(parse_board(keys["board"]), keys["players"], keys["colours"]), [], keys["rules"])
-    for kind, given, result in steps:
+    for _, kind, given, result in steps:
         if kind != "start":
             game = game.play(given) if kind == "input" else game.previous or game
         if game.state.result() != json.loads(result):

@@ -1,8 +1,9 @@
 """The game in progress. Each change is in the journal before it is made here."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
-from polar_race.errors import NotNow
+from polar_race.errors import NotNow, NotStored
 from polar_race.files.folder import DataFolder
 from polar_race.files.stored import Notice, Notify
 from polar_race.rules.game import Game
@@ -18,18 +19,22 @@ class Session:
         self.sitting: Sitting | None = None
         self._notify = notify
         self._versions = Versions(folder.versions)
-        self._unsaved = False  # the journal was set aside in mid-game, and the new one lacks this game
-        latest, lost = None, False
-        if folder.journal.exists():
+        self._damaged = False  # the journal's file is yet to be set aside
+        self._unsaved = False  # there is no journal yet, or the new one lacks this game
+        latest, found = None, folder.journal.exists()
+        if found:
             try:
+                latest = self.journal.latest()  # first, since damage to older games leaves this one whole
                 self.journal.check()
-                latest = self.journal.latest()
             except Damaged:
-                lost = True
-                self._set_journal_aside()
-        if not folder.journal.exists():
-            self.journal.create()
-        self.version, self.sitting = latest or (self._versions.first_unused(lost), None)
+                self._damaged = True
+                notify(Notice("damaged-journal", folder.journal.name))  # its name until it is set aside
+        self.version, self.sitting = latest or (0, None)
+        if self._damaged or latest is None:
+            self.version = max(self._versions.first_unused(self._damaged), self.version)
+        if self._damaged or not found:
+            with suppress(NotStored):  # each input tries again
+                self._begin_journal()
 
     @property
     def game(self) -> Game | None:
@@ -75,14 +80,18 @@ class Session:
             try:
                 return write()
             except Damaged:
-                self._set_journal_aside()
+                self._damaged = True
+        self._begin_journal()
+        return write()
+
+    def _begin_journal(self) -> None:
         self._unsaved = True
+        if self._damaged and self.journal.path.exists():
+            self._notify(Notice("damaged-journal", self.journal.set_aside().name))
+        self._damaged = False
         self.journal.close()
         self.journal.create()
         if self.sitting:
+            self._versions.reserve(self.version)
             self.sitting = self.sitting._replace(id=self.journal.begin(self.version, self.sitting))
         self._unsaved = False
-        return write()
-
-    def _set_journal_aside(self) -> None:
-        self._notify(Notice("damaged-journal", self.journal.set_aside().name))
