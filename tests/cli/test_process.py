@@ -1,5 +1,6 @@
 """The real process, on 127.0.0.1."""
 
+import os
 import re
 import resource
 import signal
@@ -74,6 +75,14 @@ def test_a_second_table_on_the_same_folder_or_port_exits_with_a_message(tmp_path
             done = subprocess.run(line, capture_output=True, text=True, timeout=60)
             assert (done.returncode, done.stderr.count("\n")) == (1, 1)
             assert words in done.stderr
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs Linux")
+def test_output_to_a_full_disk_gets_one_message(monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([*COMMAND, "board", "show"], stdout=full, stderr=subprocess.PIPE, text=True, timeout=60)
+    assert (done.returncode, done.stderr) == (1, "polar-race: No space left on device\n")
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")

@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -29,10 +30,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except PolarRaceError as error:
             complain(str(error))
+        except BrokenPipeError:
+            raise  # as in `| head`, which click ends quietly
         except OSError as error:
-            if error.filename is None:
-                raise
-            complain(f"{error.filename}: {error.strerror}")
+            complain(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
         raise SystemExit(1)
 
 
@@ -47,4 +48,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="backslashreplace")
-    cli(prog_name="polar-race")
+    try:
+        cli(prog_name="polar-race")
+    finally:
+        with suppress(OSError):  # a write that failed has been reported, and Python would report it again
+            sys.stdout.close()
