@@ -56,7 +56,7 @@ class Score:
         return f"{self.counts['wrong'] * 10_000 / self.counts['spin']:,.0f}"
 
     def rms(self):
-        return f"{math.sqrt(sum(error**2 for error in self.errors) / len(self.errors)):.2f}°"
+        return f"{math.sqrt(sum(error**2 for error in self.errors) / len(self.errors)):.3f}°"
 
     def taken(self, names):
         return f"{sum(self.counts[name, 'taken'] for name in names)}/{sum(self.counts[name] for name in names)}"
