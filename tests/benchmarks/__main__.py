@@ -11,12 +11,13 @@ PARTS = ("compass", "boards", "latency", "footprint")
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
-@click.option("--full", is_flag=True, help="The sizes in docs/measurements.md. It takes about half an hour.")
-def main(parts, full):
+@click.option("--full", is_flag=True, help="The sizes in docs/measurements.md. It takes about a quarter of an hour.")
+@click.option("--first-build", default=0, help="The seed of the first simulated compass.")
+def main(parts, full, first_build):
     from tests.benchmarks import boards, compass, footprint, latency
 
     runs = {
-        "compass": lambda: compass.run(builds=100 if full else 4),
+        "compass": lambda: compass.run(range(first_build, first_build + (100 if full else 4))),
         "boards": lambda: boards.run(games=100_000 if full else 2000),
         "latency": lambda: latency.run(presses=200 if full else 30, spins=40 if full else 5),
         "footprint": lambda: footprint.run(games=1000 if full else 50),

@@ -95,9 +95,9 @@ def reading_speed():
         return play.now / (time.process_time() - began)
 
 
-def run(builds):
-    scores = defaultdict(Score)
-    jobs = [(kind, seed) for kind in KINDS for seed in range(builds)]
+def run(seeds):
+    scores, builds = defaultdict(Score), len(seeds)
+    jobs = [(kind, seed) for kind in KINDS for seed in seeds]
     with ProcessPoolExecutor() as pool:
         for (kind, _), result in zip(jobs, pool.map(one_build, *zip(*jobs, strict=True)), strict=True):
             for reader, score in result.items():

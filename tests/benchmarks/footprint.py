@@ -89,17 +89,22 @@ def play(sim, games):
     return resident()
 
 
-def input_costs(sim):
-    """Milliseconds of processor time for an input, early and late in a game that waits in the Vortex."""
-    sim.begin([1, 2], FOUR[:2])
-    costs = []
+def input_cost(sim):
+    """Milliseconds of processor time for a roll that keeps the game going, on a board that ends in a Vortex of one."""
+    game = sim.view.game
+    value = 2 if game.board.pole - game.state.positions[game.state.prompt.seat] == 1 else 1
+    began = time.process_time()
+    sim.table.inbox.submit(commands.Roll(value)).result()
+    return 1000 * (time.process_time() - began)
+
+
+def input_costs(young, old):
+    """By turns in a new game and in one of 5,000 inputs, so that both meet the same load on the machine."""
+    for sim in (young, old):
+        sim.begin([1, 2], FOUR[:2])
     for _ in range(5000):
-        state = sim.view.game.state
-        value = 2 if sim.view.game.board.pole - state.positions[state.prompt.seat] == 1 else 1
-        began = time.process_time()
-        sim.table.inbox.submit(commands.Roll(value)).result()
-        costs.append(1000 * (time.process_time() - began))
-    return median(costs[:200]), median(costs[-200:])
+        input_cost(old)
+    return [median(costs) for costs in zip(*([input_cost(young), input_cost(old)] for _ in range(200)), strict=True)]
 
 
 def run(games):
@@ -110,8 +115,11 @@ def run(games):
             early, late = play(sim, games // 10), play(sim, games - games // 10)
         stored = typical_start(root / "b")
         (root / "plain.toml").write_text('format = 1\nname = "Plain"\npole = 500\nvortex = 1')
-        with SimulatedTable(root / "c", root / "plain.toml") as sim:
-            costs, share = input_costs(sim), simulators_share(sim, round(1 / loops.IDLE_PERIOD))
+        with (
+            SimulatedTable(root / "c", root / "plain.toml") as sim,
+            SimulatedTable(root / "d", root / "plain.toml") as old,
+        ):
+            costs, share = input_costs(sim, old), simulators_share(sim, round(1 / loops.IDLE_PERIOD))
     seconds, memory = map(float, subprocess.check_output([sys.executable, "-c", SIMULATORS_SHARE]).split())
     rows = [
         ["Serving, with a stored calibration", f"{plain[0]:.2f} s", f"{seconds:.2f} s", "within 1.5 s"],
