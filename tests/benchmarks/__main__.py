@@ -11,7 +11,7 @@ PARTS = ("compass", "boards", "latency", "footprint")
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
-@click.option("--full", is_flag=True, help="The sizes in docs/measurements.md. It takes about a quarter of an hour.")
+@click.option("--full", is_flag=True, help="The sizes in docs/measurements.md. It takes about 25 minutes.")
 @click.option("--first-build", default=0, help="The seed of the first simulated compass.")
 def main(parts, full, first_build):
     from tests.benchmarks import boards, compass, footprint, latency

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from random import Random
+from statistics import median
 
 from polar_race.compass.decisions import Fault, Refused, Wind
 from polar_race.compass.failures import CalibrationFailed
@@ -83,16 +84,17 @@ def one_build(kind, seed):
     return {name: Score().judge(play.answers(found)) for name, found in decisions.items()}
 
 
-def reading_speed():
-    """From a file, at the higher sample rate, with the arrow spinning most of the time."""
+def reading_speeds():
+    """From a file, at the higher sample rate, with the arrow spinning most of the time. Each of seven readings."""
     calibration, play = calibrate(Recording(seed=1).calibration()), Recording(seed=2, rate=155)
     for _ in range(50):
         play.do("spin")
     with tempfile.TemporaryDirectory() as folder:
         write_trace(Path(folder) / "play.csv", play.samples)
-        began = time.process_time()
-        list(Reader(calibration).read(read_trace(Path(folder) / "play.csv")))
-        return play.now / (time.process_time() - began)
+        for _ in range(7):
+            began = time.process_time()
+            list(Reader(calibration).read(read_trace(Path(folder) / "play.csv")))
+            yield play.now / (time.process_time() - began)
 
 
 def run(seeds):
@@ -121,4 +123,5 @@ def run(seeds):
         for name, measure in measures.items()
     ]
     table([f"{builds} careful · {builds} rough builds, {SPINS} spins each", *readers.values()], rows)
-    print(f"Reading a trace runs {reading_speed():.0f} times faster than real time, on one core.\n")
+    slowest, *_, fastest = speeds = sorted(reading_speeds())
+    print(f"Reading a trace on one core: {median(speeds):.0f} times real time ({slowest:.0f} to {fastest:.0f}).\n")

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from operator import mul
 from typing import NamedTuple
 
 from polar_race.compass.calibration import Calibration
-from polar_race.compass.geometry import Curve, dot, minus, times
+from polar_race.compass.geometry import Curve, cross, dot, minus, times
 from polar_race.compass.motion import Step
 from polar_race.compass.samples import Vector
 
@@ -22,7 +23,8 @@ class Placing(NamedTuple):
     scale: float = 1.0
 
     def relative(self, field: Vector) -> Vector:
-        return times(minus(field, self.centre), 1 / self.scale)
+        (x, y, z), (a, b, c), shrink = field, self.centre, 1 / self.scale
+        return (x - a) * shrink, (y - b) * shrink, (z - c) * shrink
 
 
 def refit(calibration: Calibration, placing: Placing, steps: Sequence[Step]) -> tuple[Placing, float]:
@@ -58,27 +60,28 @@ def _unskewed(calibration: Calibration, placing: Placing, step: Step) -> Vector:
 
 def _improve(curve: Curve, placing: Placing, fields: list[Vector]) -> tuple[Placing, list[float]]:
     """One Gauss-Newton step. Only misses across the curve count: along it, they just change the angle."""
-    rows = [[0.0] * 5 for _ in range(4)]
-    misses = []
+    misses, across = [], []
     for field in fields:
         relative = placing.relative(field)
         angle, _ = curve.nearest(relative, steps=2)
         point, tangent = curve.at(angle)
         miss = minus(relative, point)
         misses.append(math.hypot(*miss))
-        tangent, point = times(tangent, 1 / (math.hypot(*tangent) or 1)), times(point, 1 / curve.radius)
-        columns = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0), point, miss)
-        along = [dot(column, tangent) for column in columns]
-        for i, row in enumerate(rows):
-            for j in range(i, 5):
-                row[j] += dot(columns[i], columns[j]) - along[i] * along[j]
+        outward = _unit(cross(tangent, curve.normal))
+        for way in (outward, _unit(cross(tangent, outward))):
+            across.append((*way, dot(way, point) / curve.radius, dot(way, miss)))
+    columns = list(zip(*across, strict=True))
+    rows = [[sum(map(mul, first, second)) for second in columns] for first in columns[:4]]
     for i, row in enumerate(rows):
         row[i] += _KEEP_CENTRE if i < 3 else _KEEP_SIZE
-        row[:i] = (above[i] for above in rows[:i])
     rows[3][4] += _KEEP_SIZE * (1 - placing.scale) * curve.radius
     x, y, z, growth = _solve(rows)
     centre = minus(placing.centre, times((x, y, z), -placing.scale))
     return Placing(centre, placing.scale * (1 + growth / curve.radius)), misses
+
+
+def _unit(vector: Vector) -> Vector:
+    return times(vector, 1 / (math.hypot(*vector) or 1))
 
 
 def _solve(rows: list[list[float]]) -> list[float]:

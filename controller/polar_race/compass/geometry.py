@@ -63,9 +63,10 @@ class Curve(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True):
         return times(cross(self.cosines[0], self.sines[0]), self.radius**-2)
 
     @cached_property
-    def _duals(self) -> tuple[Vector, Vector]:
+    def _duals(self) -> tuple[complex, ...]:
         scale = self.radius**-2
-        return times(cross(self.sines[0], self.normal), scale), times(cross(self.normal, self.cosines[0]), scale)
+        first, second = cross(self.sines[0], self.normal), cross(self.normal, self.cosines[0])
+        return tuple(map(complex, times(first, scale), times(second, scale)))
 
     @cached_property
     def _terms(self) -> list[tuple[complex, ...]]:
@@ -73,8 +74,8 @@ class Curve(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True):
 
     def flatten(self, field: Vector) -> complex:
         """Maps the ellipse onto the unit circle. Its phase is the arrow's angle, to some degrees."""
-        first, second = self._duals
-        return complex(dot(field, first), dot(field, second))
+        (x, y, z), (a, b, c) = field, self._duals
+        return a * x + b * y + c * z
 
     def at(self, angle: float) -> tuple[Vector, Vector]:
         """The field at an angle, and its rate of change."""
