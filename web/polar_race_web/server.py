@@ -56,11 +56,19 @@ def serving(app: Flask, listener: socket.socket) -> Iterator[None]:
         ident="polar-race",
     )
     server.channel_class = _Channel
+    still_open: dict[int, Any] = {}
+
+    def end_the_loop() -> None:
+        """It closes nothing: a stream that ends can wake the loop early, while we have yet to write to its pipe."""
+        still_open.update(sockets)
+        sockets.clear()
+
     thread = threading.Thread(target=server.run, name="http", daemon=True)
     thread.start()
     try:
         yield
     finally:
         server.task_dispatcher.shutdown(timeout=0.5)
-        server.trigger.pull_trigger(lambda: wasyncore.close_all(sockets))
+        server.trigger.pull_trigger(end_the_loop)
         thread.join(0.3)
+        wasyncore.close_all(still_open)
