@@ -4,8 +4,13 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
+from polar_race.cli import live
 from polar_race.cli.main import cli
 from polar_race.compass.fitting import calibrate
+from polar_race.errors import PolarRaceError
+from polar_race.sheets.paper import load_font
+from polar_race.virtual.clock import VirtualClock
+from tests.support.programs import missing
 from tests.support.recording import Recording
 from tests.support.tables import SimulatedTable
 
@@ -40,6 +45,23 @@ def run(tmp_path, monkeypatch):
     (tmp_path / "own-settings.toml").write_text('format = 1\n[table]\ndata = "data"\n')
     monkeypatch.setenv("POLAR_RACE_SETTINGS", str(tmp_path / "own-settings.toml"))
     return lambda *words, **options: CliRunner().invoke(cli, list(map(str, words)), catch_exceptions=False, **options)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Virtual time for the commands that use a device."""
+    clock = VirtualClock()
+    monkeypatch.setattr(live, "clock", clock)
+    monkeypatch.setattr(live, "sleep", clock.sleep)
+    return clock
+
+
+@pytest.fixture
+def font():
+    try:
+        load_font(None)
+    except PolarRaceError as error:
+        missing("a font", error)
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,6 @@ import pytest
 from polar_race.cli import live
 from polar_race.compass.geometry import direction_at
 from polar_race.files.traces import read_trace, write_trace
-from polar_race.virtual.clock import VirtualClock
 from polar_race.virtual.compass import VirtualCompass
 from tests.rules.test_cases import CASES, EXPECTED
 from tests.support.recording import Recording
@@ -22,14 +21,6 @@ def lines(result):
 def game_file(name, **keys):
     Path(name).write_text(json.dumps({"format": 1, "board": "dash", "players": ["Ada", "Ben"], "inputs": []} | keys))
     return name
-
-
-@pytest.fixture
-def clock(monkeypatch):
-    clock = VirtualClock()
-    monkeypatch.setattr(live, "clock", clock)
-    monkeypatch.setattr(live, "sleep", clock.sleep)
-    return clock
 
 
 def test_replay_prints_a_result_a_file_and_goes_on_after_a_bad_one(run):

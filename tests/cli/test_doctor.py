@@ -10,17 +10,15 @@ from polar_race.cli import hardware, live
 from polar_race.files import stored
 from polar_race.files.folder import DataFolder
 from polar_race.virtual.build import Build
-from polar_race.virtual.clock import VirtualClock
 from polar_race.virtual.compass import VirtualCompass
 from tests.support.tables import virtual_calibration
 
 
 @pytest.fixture
-def doctor(run, monkeypatch):
-    clock, connect, rigs = VirtualClock(), hardware.connect, []
+def doctor(run, clock, monkeypatch):
+    connect, rigs = hardware.connect, []
     Path("own-settings.toml").write_text('[table]\ndata = "data"\nport = 0\n')
     stored.save(DataFolder(Path("data"), True).calibration, virtual_calibration())
-    monkeypatch.setattr(live, "clock", clock)
 
     def examine(*words, harm=lambda rig: None, meanwhile=lambda rig: None):
         def harmed(*args):
@@ -79,14 +77,11 @@ def test_a_button_that_is_stuck_down(doctor, monkeypatch):
     assert "button 3 (GPIO22) is stuck" in failures(doctor())["Buttons"]
 
 
-def test_a_pi_with_nothing_on_it(run, monkeypatch):
+def test_a_pi_with_nothing_on_it(run, clock, monkeypatch):
     def forbidden(*_, **__):
         raise PermissionError(13, "Permission denied")
 
-    clock = VirtualClock()
     Path("own-settings.toml").write_text('[table]\ndata = "data"\nhost = "127.0.0.1"\nport = 0\n')
-    monkeypatch.setattr(live, "clock", clock)
-    monkeypatch.setattr(live, "sleep", clock.sleep)
     monkeypatch.setattr("polar_race.cli.options.on_a_pi", lambda: True)
     monkeypatch.setattr("polar_race.devices.lis3mdl.pi_bus", forbidden)
     monkeypatch.setattr("polar_race.devices.pico.find_port", lambda: "the Pico's")

@@ -9,16 +9,12 @@ from pathlib import Path
 import click
 import pytest
 
-from polar_race.cli import live
 from polar_race.cli.main import cli
-from polar_race.errors import PolarRaceError
 from polar_race.files import stored
 from polar_race.files.folder import DataFolder
 from polar_race.lights.layout import Layout
-from polar_race.sheets.paper import load_font
 from polar_race.table.commands import Action
-from polar_race.virtual.clock import VirtualClock
-from tests.support.programs import PROJECT, missing
+from tests.support.programs import PROJECT
 from tests.support.tables import virtual_calibration
 
 PAGES = [PROJECT / "README.md", PROJECT / "hardware/README.md", *sorted((PROJECT / "docs").glob("*.md"))]
@@ -63,14 +59,7 @@ def test_every_command_that_is_mentioned_exists(page):
         assert f"\n{target}:" in (PROJECT / "Makefile").read_text()
 
 
-def test_the_commands_in_code_blocks_run(run, monkeypatch):
-    try:
-        load_font(None)
-    except PolarRaceError as error:
-        missing("a font", error)
-    clock = VirtualClock()
-    monkeypatch.setattr(live, "clock", clock)
-    monkeypatch.setattr(live, "sleep", clock.sleep)
+def test_the_commands_in_code_blocks_run(run, clock, font):
     Path("own-settings.toml").write_text('[table]\ndata = "data"\nport = 0\n')
     stored.save(DataFolder(Path("data"), True).calibration, virtual_calibration())
     lines = re.findall(r"(?m)^ *polar-race (.*)", "".join(block for page in PAGES for block in blocks(page, "sh")))

@@ -4,20 +4,10 @@ from pathlib import Path
 import pypdfium2
 import pytest
 
-from polar_race.errors import PolarRaceError
 from polar_race.files.key import Key
-from polar_race.sheets.paper import load_font
-from tests.support.programs import missing
 
 MM = 72 / 25.4
-
-
-@pytest.fixture(autouse=True)
-def _font():
-    try:
-        load_font(None)
-    except PolarRaceError as error:
-        missing("a font", error)
+pytestmark = pytest.mark.usefixtures("font")
 
 
 def pages(name):

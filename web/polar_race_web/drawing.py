@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from polar_race.compass.calibration import Calibration
 from polar_race.compass.fairness import Tally
-from polar_race.compass.geometry import cross, dot, times
+from polar_race.compass.geometry import cross, dot, unit
 from polar_race.compass.samples import Vector
 from polar_race.lights.beats import SECONDS
 from polar_race.lights.scene import Scene
@@ -98,7 +98,7 @@ def curve(calibration: Calibration, steps: int) -> list[Point]:
     """The field's curve in its own plane with N at the top, at even steps of the arrow's angle."""
     shape = calibration.curve
     fields = [shape.at(math.radians(calibration.zero) + math.tau * step / steps)[0] for step in range(steps)]
-    up = times(fields[0], 1 / (math.hypot(*fields[0]) or 1))
+    up = unit(fields[0])
     right, scale = cross(shape.normal, up), 68 / shape.radius
     return [(round(dot(field, right) * scale, 1), round(-dot(field, up) * scale, 1)) for field in fields]
 

@@ -43,10 +43,9 @@ def assemble(
         inbox, feed = table.inbox, table.feed
         closing.callback(table.journal.close)
         inbox.notices.extend(notices)
-        running = [
-            Loop("sampler", loops.Sampler(hardware.sensor, feed, inbox, clock).step),
-            Loop("runner", table.step, inbox.wait),
-        ]
+        sampler = Loop("sampler", loops.Sampler(hardware.sensor, feed, inbox, clock).step)
+        runner = Loop("runner", table.step, inbox.wait)
+        running = [sampler, runner]
         if lights := hardware.lights:
             closing.callback(lights.close)
             step = partial(loops.light, lights, hardware.layout, settings.lights.milliamps, feed, inbox)
@@ -59,7 +58,8 @@ def assemble(
             closing.callback(panel.close)
             running.append(_watching("sound", partial(loops.sound, panel, feed), feed))
         # So that the first view that anyone sees already knows whether there is a sensor.
-        for loop in (running[0], *running[:2]):
+        # The sampler's first step only sets the chip up.
+        for loop in (sampler, sampler, runner):
             loop.step(clock())
         yield Machine(table, running)
 

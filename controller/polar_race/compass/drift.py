@@ -6,7 +6,7 @@ from operator import mul
 from typing import NamedTuple
 
 from polar_race.compass.calibration import Calibration
-from polar_race.compass.geometry import Curve, cross, dot, minus, times
+from polar_race.compass.geometry import Curve, cross, dot, minus, times, unit
 from polar_race.compass.motion import Step
 from polar_race.compass.samples import Vector
 
@@ -67,8 +67,8 @@ def _improve(curve: Curve, placing: Placing, fields: list[Vector]) -> tuple[Plac
         point, tangent = curve.at(angle)
         miss = minus(relative, point)
         misses.append(math.hypot(*miss))
-        outward = _unit(cross(tangent, curve.normal))
-        for way in (outward, _unit(cross(tangent, outward))):
+        outward = unit(cross(tangent, curve.normal))
+        for way in (outward, unit(cross(tangent, outward))):
             across.append((*way, dot(way, point) / curve.radius, dot(way, miss)))
     columns = list(zip(*across, strict=True))
     rows = [[sum(map(mul, first, second)) for second in columns] for first in columns[:4]]
@@ -78,10 +78,6 @@ def _improve(curve: Curve, placing: Placing, fields: list[Vector]) -> tuple[Plac
     x, y, z, growth = _solve(rows)
     centre = minus(placing.centre, times((x, y, z), -placing.scale))
     return Placing(centre, placing.scale * (1 + growth / curve.radius)), misses
-
-
-def _unit(vector: Vector) -> Vector:
-    return times(vector, 1 / (math.hypot(*vector) or 1))
 
 
 def _solve(rows: list[list[float]]) -> list[float]:

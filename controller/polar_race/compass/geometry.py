@@ -36,6 +36,10 @@ def times(a: Vector, factor: float) -> Vector:
     return a[0] * factor, a[1] * factor, a[2] * factor
 
 
+def unit(a: Vector) -> Vector:
+    return times(a, 1 / (math.hypot(*a) or 1))
+
+
 def cross(a: Vector, b: Vector) -> Vector:
     return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
 

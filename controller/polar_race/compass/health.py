@@ -8,7 +8,7 @@ from polar_race.compass.samples import Sample, Vector
 
 Trouble = Literal["unplugged", "frozen", "stuck-axis", "no-magnet", "disturbed"]
 
-_PATIENCE = 1.2  # seconds for which a sign of trouble must last
+PATIENCE = 1.2  # seconds for which a sign of trouble must last
 _PROOF = 0.5  # seconds of good samples that end a fault
 _SHORTEST_RUN = 8  # samples: fewer than this prove nothing, however long they took
 
@@ -33,7 +33,7 @@ class Health:
     def silence(self, now: float) -> None:
         """Time has passed with no sample."""
         self._heard = min(self._heard, now)
-        if now - self._heard >= _PATIENCE:
+        if now - self._heard >= PATIENCE:
             self.fault, self._last = "unplugged", None
 
     def feed(self, sample: Sample, trouble: Trouble | None) -> None:
@@ -50,7 +50,7 @@ class Health:
             since, count = t, 0  # a stuck chip's values say nothing of the magnet
         self._field = (trouble, since, count + 1)
 
-        if stale and t - min(self._changed) >= _PATIENCE:
-            self.fault = "frozen" if t - max(self._changed) >= _PATIENCE / 2 else "stuck-axis"
-        elif count >= _SHORTEST_RUN and t - since >= (_PATIENCE if trouble else _PROOF):
+        if stale and t - min(self._changed) >= PATIENCE:
+            self.fault = "frozen" if t - max(self._changed) >= PATIENCE / 2 else "stuck-axis"
+        elif count >= _SHORTEST_RUN and t - since >= (PATIENCE if trouble else _PROOF):
             self.fault = trouble

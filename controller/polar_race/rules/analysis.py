@@ -50,8 +50,8 @@ class Survey:
     def games(self) -> int:
         return len(self.rolls) + self.unfinished
 
-    def play(self, most_events: int) -> int:
-        """One more game, given up if it runs too long. Returns how many events it had."""
+    def play(self, most_events: int) -> None:
+        """One more game, given up if it runs too long."""
         board, chance, landings = self._board, self._chance, self.landings
         state, rolls, spins, starter, seen = start(self._players), 0, 0, 0, 0
         while state.prompt and seen < most_events:
@@ -73,7 +73,6 @@ class Survey:
             self.rolls.append(rolls)
             self.spins.append(spins)
             self.wins[(state.winner - starter) % self._players] += 1
-        return seen
 
     def rare_spaces(self) -> list[int]:
         """Those landed on less than a quarter as often as the median space."""

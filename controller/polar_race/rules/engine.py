@@ -94,9 +94,17 @@ class _Turn:
             self.faced.clear()
             if self.winner is None:
                 prompt = self._pass_the_turn()
-        positions, owed, out = tuple(self.positions), tuple(self.owed), tuple(self.out)
-        pending = tuple(self.unresolved), frozenset(self.faced)
-        return State(positions, owed, prompt, (), (), self.turn, out, self.winner, *pending)
+        return State(
+            positions=tuple(self.positions),
+            owed=tuple(self.owed),
+            prompt=prompt,
+            contenders=(),
+            turn=self.turn,
+            out=tuple(self.out),
+            winner=self.winner,
+            unresolved=tuple(self.unresolved),
+            faced=frozenset(self.faced),
+        )
 
     def _move(self, seat: int, target: int, strength: int, cause: ev.Cause) -> None:
         if self._blocked(target):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from polar_race.compass.decisions import Decision
+from polar_race.compass.health import PATIENCE
 from polar_race.compass.reader import Reader
 from polar_race.compass.samples import Sample
 from polar_race.errors import NotNow, NotStored
@@ -15,7 +16,6 @@ from polar_race.lights.scene import Ask, Needle
 from polar_race.rules.game import Game
 
 REFUSALS_BEFORE_DIE = 3
-_SILENT = 1.2  # seconds
 _FOLLOWABLE = 1.5  # turns a second
 
 
@@ -79,7 +79,7 @@ class WindKeeper:
                 self.store.adopt(reader.calibration)  # a spin has settled its north
 
     def hears_sensor(self, now: float) -> bool:
-        return now - self._heard_at < _SILENT
+        return now - self._heard_at < PATIENCE
 
     def reason(self, now: float) -> str | None:
         if not self.hears_sensor(now):

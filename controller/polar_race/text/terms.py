@@ -9,14 +9,14 @@ from polar_race.rules.winds import WIND_OF_DIE
 from polar_race.text.catalog import Language
 
 WINDS = {
-    "N": (N_("N"), N_("north")),
-    "NE": (N_("NE"), N_("north-east")),
-    "E": (N_("E"), N_("east")),
-    "SE": (N_("SE"), N_("south-east")),
-    "S": (N_("S"), N_("south")),
-    "SW": (N_("SW"), N_("south-west")),
-    "W": (N_("W"), N_("west")),
-    "NW": (N_("NW"), N_("north-west")),
+    "N": N_("north"),
+    "NE": N_("north-east"),
+    "E": N_("east"),
+    "SE": N_("south-east"),
+    "S": N_("south"),
+    "SW": N_("south-west"),
+    "W": N_("west"),
+    "NW": N_("north-west"),
 }
 COLOUR_NAMES = (N_("Blue"), N_("Red"), N_("Magenta"), N_("White"), N_("Green"), N_("Yellow"))
 
@@ -35,7 +35,7 @@ def seat_name(_: Language, game: Game, seat: int) -> str:
 
 
 def wind_name(_: Language, direction: str) -> str:
-    return _(WINDS[direction][1])
+    return _(WINDS[direction])
 
 
 def board_name(_: Language, board: Board) -> str:
