@@ -1,4 +1,5 @@
 import os
+from random import Random
 
 import pytest
 from click.testing import CliRunner
@@ -22,13 +23,14 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def _own_world(tmp_path_factory):
-    """No test reads the user's settings or data, or waits for the sensor's driver to sleep."""
+    """No test reads the user's settings or data, waits for the sensor's driver, or meets an unseeded simulator."""
     folder = tmp_path_factory.mktemp("home")
     (folder / "settings.toml").write_text('format = 1\n[table]\ndata = "data"\n')
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(os.environ, "POLAR_RACE_SETTINGS", str(folder / "settings.toml"))
         patch.setattr("adafruit_lis3mdl.sleep", lambda _: None)
         patch.setattr("polar_race.cli.options.on_a_pi", lambda: False)
+        patch.setattr("polar_race.cli.hardware.Random", lambda: Random(0))
         yield
 
 

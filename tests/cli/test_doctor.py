@@ -1,5 +1,6 @@
 """The doctor, against each broken part of the virtual table."""
 
+import math
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -38,8 +39,13 @@ def broken(part):
     return lambda rig: rig.act({"type": "break", "part": part})
 
 
-def rebuilt(**changes):
-    return lambda rig: setattr(rig, "compass", VirtualCompass(live.clock, rig._rng, replace(Build(), **changes)))
+def rebuilt(resting_at=0, **changes):
+    def harm(rig):
+        rig.compass = VirtualCompass(live.clock, rig._rng, replace(Build(), **changes))
+        with rig.compass.spinner() as spinner:
+            spinner.angle = math.radians(resting_at)
+
+    return harm
 
 
 def failures(result):
@@ -58,9 +64,8 @@ def test_a_sound_table_passes(doctor):
         (broken("magnet"), "Field", "no magnet is near"),
         (broken("lights"), "Lights", "cable carries data"),
         (lambda rig: setattr(rig.compass.bus.chip, "_convert", lambda: None), "Sensor", "3V3 and GND"),
-        (rebuilt(height=7), "Field", "Raise the magnet"),
         (rebuilt(noise=5), "Field", "15 cm from the LED wires"),
-        (rebuilt(height=12), "Calibration", "compass calibrate"),
+        (rebuilt(height=25), "Calibration", "compass calibrate"),
         (lambda rig: setattr(rig.pico._strip, "receive", lambda _: None), "Lights", "firmware install"),
         (lambda rig: Path("data/virtual/calibration.json").unlink(), "Calibration", "there is none"),
         (lambda rig: Path("data/virtual/journal.sqlite").write_text("junk" * 99), "Data folder", "sets it aside"),
@@ -70,6 +75,13 @@ def test_each_failure_says_what_mends_it(doctor, harm, check, words):
     result = doctor(harm=harm)
     assert (result.exit_code, check in result.stderr) == (1, True)
     assert words in failures(result)[check]
+
+
+@pytest.mark.parametrize(("height", "too_low"), [(5, True), (7, True), (11, True), (13, False)])
+def test_a_magnet_that_is_too_low_is_named_wherever_the_arrow_rests(doctor, height, too_low):
+    for angle in range(0, 360, 30):
+        found = failures(doctor(harm=rebuilt(angle, height=height)))
+        assert ("Sensor" in found, "Raise the magnet" in found.get("Field", "")) == (False, too_low), angle
 
 
 def test_a_button_that_is_stuck_down(doctor, monkeypatch):

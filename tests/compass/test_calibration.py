@@ -49,6 +49,7 @@ def test_truer_marks_earn_fewer_respins():
         ({"magnet_diameter": 0}, "no-magnet"),
         ({"height": 40}, "weak"),
         ({"height": 9}, "saturated"),
+        ({"height": 4}, "saturated"),  # on every axis, as if frozen
         ({"magnet_pitch": 90}, "upright"),
         ({"magnet_pitch": 84, "sensor_off_axis": (4, 0), "magnet_off_centre": (1, 0), "height": 18}, "upright"),
         ({"play": 2.5}, "unsteady"),
@@ -63,7 +64,8 @@ def test_a_bad_sensor_fails_with_its_cause(calibration_samples):
     assert cause([]) == "no-sensor"
     assert cause([s._replace(field=samples[0].field) for s in samples]) == "frozen"
     assert cause([s._replace(field=samples[900].field) if s.t > samples[900].t else s for s in samples]) == "frozen"
-    assert cause([s._replace(field=(s.field[0], 12.0, s.field[2])) for s in samples]) == "stuck-axis"
+    for value in (12.0, -1915.1):
+        assert cause([s._replace(field=(s.field[0], value, s.field[2])) for s in samples]) == "stuck-axis"
     assert cause([s._replace(field=tuple(max(-478.9, min(478.9, v)) for v in s.field)) for s in samples]) == "saturated"
 
 

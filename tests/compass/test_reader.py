@@ -102,6 +102,16 @@ def test_a_stuck_axis_is_a_fault_and_gives_no_wind_before_it_shows(calibration):
     assert not any(isinstance(decision, Wind) for decision in decisions)
 
 
+def test_a_magnet_that_saturates_the_sensor_is_a_disturbance_and_not_a_loose_wire(calibration):
+    play = Recording(seed=6)
+    play.field.nearby = (9000, 9000, 9000)
+    play.wait(2)
+    play.field.nearby = (0, 0, 0)
+    play.wait(1)
+    fault, recovered = decided(calibration, play)
+    assert (fault.why, type(recovered)) == ("disturbed", Recovered)
+
+
 def test_the_compass_returns_by_itself_after_a_frozen_sensor(calibration):
     play = Recording(seed=7)
     play.do("freeze")

@@ -14,7 +14,7 @@ from polar_race.compass.calibration import parse_calibration
 from polar_race.compass.failures import CAUSES
 from polar_race.compass.geometry import minus
 from polar_race.compass.health import field_trouble
-from polar_race.compass.samples import Cleaner, Sample, median_field
+from polar_race.compass.samples import Cleaner, Sample, median_field, saturated
 from polar_race.devices import lis3mdl
 from polar_race.devices.panel import BUTTON_PINS, Panel
 from polar_race.devices.pico import Pico
@@ -101,6 +101,9 @@ class Checks:
         raw = [sample for _, sample in second if sample]
         if sensor.problem or not raw:
             raise PolarRaceError(sensor.problem or "it answers too slowly: shorten the SDA and SCL wires")
+        if saturated(median_field(raw)):
+            self._samples = raw
+            return "an LIS3MDL, at the end of its range"
         samples = list(filter(None, map(Cleaner().feed, raw)))
         if len(samples) < 20:
             raise _because("frozen")
@@ -113,7 +116,7 @@ class Checks:
         field = median_field(self._samples)
         noise = [pstdev(axis) for axis in zip(*(sample.field for sample in self._samples), strict=True)]
         strength = math.hypot(*field)
-        if max(map(abs, field)) > _STRONGEST:
+        if strength > _STRONGEST:  # as the arrow turns, all of it can fall on one axis
             raise _because("saturated")
         if min(noise) == 0:
             raise _because("stuck-axis")

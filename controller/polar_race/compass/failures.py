@@ -10,7 +10,8 @@ CAUSES = {
     "frozen": ("The sensor's readings are frozen", "Check its 3V3 and GND wires, then switch the table off and on."),
     "stuck-axis": (
         "One axis of the sensor is stuck",
-        "Take any other magnet away and switch the table off and on. If it stays stuck, replace the sensor.",
+        "Take any other magnet away, check that the arrow's lies on its side about 15 mm above the sensor, "
+        "and switch the table off and on. If it stays stuck, replace the sensor.",
     ),
     "saturated": (
         "The sensor is saturated: the field is too strong",

@@ -4,7 +4,7 @@ import math
 from typing import Literal
 
 from polar_race.compass.geometry import Curve, dot
-from polar_race.compass.samples import Sample, Vector
+from polar_race.compass.samples import Sample, Vector, saturated
 
 Trouble = Literal["unplugged", "frozen", "stuck-axis", "no-magnet", "disturbed"]
 
@@ -51,6 +51,9 @@ class Health:
         self._field = (trouble, since, count + 1)
 
         if stale and t - min(self._changed) >= PATIENCE:
-            self.fault = "frozen" if t - max(self._changed) >= PATIENCE / 2 else "stuck-axis"
+            if t - max(self._changed) < PATIENCE / 2:
+                self.fault = "stuck-axis"
+            else:
+                self.fault = "disturbed" if saturated(sample.field) else "frozen"
         elif count >= _SHORTEST_RUN and t - since >= (PATIENCE if trouble else _PROOF):
             self.fault = trouble

@@ -8,6 +8,7 @@ from typing import NamedTuple
 Vector = tuple[float, float, float]
 
 _NOISE = 3.0  # µT: smaller jumps are not worth calling spikes
+_FULL_SCALE = 1915.0  # µT: the most that an axis can read, at ±16 gauss
 
 
 class Sample(NamedTuple):
@@ -34,6 +35,11 @@ class Cleaner:
                 return None
         self._before = held
         return held
+
+
+def saturated(field: Vector) -> bool:
+    """With every axis at full scale the readings stop changing, just as a frozen sensor's do."""
+    return min(map(abs, field)) >= _FULL_SCALE
 
 
 def median_field(samples: Sequence[Sample]) -> Vector:

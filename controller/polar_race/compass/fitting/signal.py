@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from polar_race.compass.failures import CalibrationFailed
 from polar_race.compass.geometry import Curve
-from polar_race.compass.samples import Sample, Vector
+from polar_race.compass.samples import Sample, Vector, saturated
 
 Array = NDArray[np.float64]
 
@@ -16,6 +16,7 @@ _WEAKEST = 120.0  # µT. Below this, a phone beside the compass looks like a los
 _NO_SIGNAL = 6.0  # µT
 _ONLY_A_MAGNET = 480.0  # µT. The Earth, steel and the chip's offset together stay below this.
 _STUCK_SECONDS = 1.5
+_PILE = 8  # samples at a limit: fewer may be spikes
 
 
 def vector(values: Array) -> Vector:
@@ -26,6 +27,8 @@ def check_signal(raw: Sequence[Sample], clean: Sequence[Sample]) -> Curve:
     """A rough ellipse through the samples, good enough to count turns by."""
     if len(raw) < 20:
         raise CalibrationFailed("no-sensor", f"{len(raw)} samples")
+    if sum(saturated(sample.field) for sample in raw) >= _PILE:
+        raise CalibrationFailed("saturated", "every axis is cut off")
     _check_axes(np.array([sample.t for sample in raw]), np.array([sample.field for sample in raw]))
     if len(clean) < 20:
         raise CalibrationFailed("frozen")
@@ -60,7 +63,7 @@ def _check_axes(times: Array, fields: Array) -> None:
         for limit in (values.min(), values.max()):
             # The chip does not flag saturation, and its limit depends on its range. Values pile up there.
             at_limit = np.sum(values == limit)
-            if abs(limit) > 380 and at_limit >= 8 and 2 * at_limit > np.sum(abs(values - limit) < 2):
+            if abs(limit) > 380 and at_limit >= _PILE and 2 * at_limit > np.sum(abs(values - limit) < 2):
                 raise CalibrationFailed("saturated", f"{name} is cut off at {limit:.0f} µT")
     for name, changes in zip("xyz", changed.T, strict=True):
         if _longest_pause(times, changes) >= 2 * _STUCK_SECONDS:
