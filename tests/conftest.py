@@ -23,7 +23,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def _own_world(tmp_path_factory):
-    """No test reads the user's settings or data, waits for the sensor's driver, or meets an unseeded simulator."""
+    """No test reads the user's settings or data. In this process the driver never sleeps, and the rig is seeded."""
     folder = tmp_path_factory.mktemp("home")
     (folder / "settings.toml").write_text('format = 1\n[table]\ndata = "data"\n')
     with pytest.MonkeyPatch.context() as patch:
