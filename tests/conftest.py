@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -9,11 +10,13 @@ from polar_race.cli import live
 from polar_race.cli.main import cli
 from polar_race.compass.fitting import calibrate
 from polar_race.errors import PolarRaceError
+from polar_race.files import stored
+from polar_race.files.folder import DataFolder
 from polar_race.sheets.paper import load_font
 from polar_race.virtual.clock import VirtualClock
 from tests.support.programs import missing
 from tests.support.recording import Recording
-from tests.support.tables import SimulatedTable
+from tests.support.tables import SimulatedTable, virtual_calibration
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
@@ -47,6 +50,13 @@ def run(tmp_path, monkeypatch):
     (tmp_path / "own-settings.toml").write_text('format = 1\n[table]\ndata = "data"\n')
     monkeypatch.setenv("POLAR_RACE_SETTINGS", str(tmp_path / "own-settings.toml"))
     return lambda *words, **options: CliRunner().invoke(cli, list(map(str, words)), catch_exceptions=False, **options)
+
+
+@pytest.fixture
+def sound_table(run):
+    """What the doctor needs in order to pass: a calibration, and a port that is free."""
+    Path("own-settings.toml").write_text('[table]\ndata = "data"\nport = 0\n')
+    stored.save(DataFolder(Path("data"), True).calibration, virtual_calibration())
 
 
 @pytest.fixture

@@ -8,18 +8,13 @@ from pathlib import Path
 import pytest
 
 from polar_race.cli import hardware, live
-from polar_race.files import stored
-from polar_race.files.folder import DataFolder
 from polar_race.virtual.build import Build
 from polar_race.virtual.compass import VirtualCompass
-from tests.support.tables import virtual_calibration
 
 
 @pytest.fixture
-def doctor(run, clock, monkeypatch):
+def doctor(run, sound_table, clock, monkeypatch):
     connect, rigs = hardware.connect, []
-    Path("own-settings.toml").write_text('[table]\ndata = "data"\nport = 0\n')
-    stored.save(DataFolder(Path("data"), True).calibration, virtual_calibration())
 
     def examine(*words, harm=lambda rig: None, meanwhile=lambda rig: None):
         def harmed(*args):

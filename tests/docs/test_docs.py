@@ -10,12 +10,9 @@ import click
 import pytest
 
 from polar_race.cli.main import cli
-from polar_race.files import stored
-from polar_race.files.folder import DataFolder
 from polar_race.lights.layout import Layout
 from polar_race.table.commands import Action
 from tests.support.programs import PROJECT
-from tests.support.tables import virtual_calibration
 
 PAGES = [PROJECT / "README.md", PROJECT / "hardware/README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 REFERENCE = (PROJECT / "docs/reference.md").read_text("utf-8")
@@ -59,9 +56,7 @@ def test_every_command_that_is_mentioned_exists(page):
         assert f"\n{target}:" in (PROJECT / "Makefile").read_text()
 
 
-def test_the_commands_in_code_blocks_run(run, clock, font):
-    Path("own-settings.toml").write_text('[table]\ndata = "data"\nport = 0\n')
-    stored.save(DataFolder(Path("data"), True).calibration, virtual_calibration())
+def test_the_commands_in_code_blocks_run(run, sound_table, clock, font):
     lines = re.findall(r"(?m)^ *polar-race (.*)", "".join(block for page in PAGES for block in blocks(page, "sh")))
     assert len(lines) >= 5
     for line in lines:

@@ -53,7 +53,9 @@ class Health:
         if stale and t - min(self._changed) >= PATIENCE:
             if t - max(self._changed) < PATIENCE / 2:
                 self.fault = "stuck-axis"
+            elif saturated(sample.field):
+                self.fault = "disturbed"
             else:
-                self.fault = "disturbed" if saturated(sample.field) else "frozen"
+                self.fault = "frozen"
         elif count >= _SHORTEST_RUN and t - since >= (PATIENCE if trouble else _PROOF):
             self.fault = trouble

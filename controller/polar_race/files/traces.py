@@ -93,7 +93,8 @@ def _find_header(lines: Iterator[tuple[int, str]]) -> tuple[_Header, list[tuple[
         for delimiter in ",;\t| ":
             cells = _cells(line, delimiter)
             found = [(*heading, column) for column, cell in enumerate(cells) if (heading := _heading(cell))]
-            missing = [name for name in "txyz" if name not in [name for name, _, _ in found]]
+            names = [name for name, _, _ in found]
+            missing = [name for name in "txyz" if name not in names]
             if len(missing) == 1:
                 nearest = f"line {number}: the header has no column {missing[0]}; it needs t, x, y and z"
             if not missing:
