@@ -24,6 +24,31 @@ def test_the_chip_is_set_up_for_a_strong_magnet_and_whole_readings(address):
     assert sensor.read(clock()) == pytest.approx((900, -1200, 100), abs=0.06)
 
 
+def test_a_sample_is_one_transfer(monkeypatch):
+    clock, bus, sensor = rig()
+    sensor.read(clock())
+    lengths, read = [], bus.chip.read
+    monkeypatch.setattr(bus.chip, "read", lambda length: (lengths.append(length), read(length))[1])
+    for _ in range(200):
+        assert sensor.read(clock())
+        clock.sleep(1 / 200)
+    assert (lengths.count(6), len(lengths)) == (200, 205), "and five looks a second at the settings"
+
+
+@pytest.mark.parametrize(
+    ("register", "bit"), [(0x20, 1), (0x20, 5), (0x21, 5), (0x21, 6), (0x22, 0), (0x22, 5), (0x23, 1), (0x24, 6)]
+)
+def test_a_setting_changed_by_noise_is_repaired_and_no_wrong_field_gets_out(register, bit):
+    clock, bus, sensor = rig()
+    for step in range(260):
+        if step == 200:
+            bus.chip.registers[register] ^= 1 << bit
+        field = sensor.read(clock())
+        assert field is None or field[:2] == pytest.approx((900, -1200), abs=0.06)
+        clock.sleep(1 / 200)
+    assert (bus.chip.registers[0x20:0x25], field is None) == (bytes.fromhex("62 60 00 0c 40"), False)
+
+
 def test_the_simulated_chip_has_the_real_ones_traps():
     from adafruit_lis3mdl import LIS3MDL
 

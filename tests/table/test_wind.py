@@ -183,3 +183,19 @@ def test_a_real_table_with_no_calibration_says_so(table, tmp_path, monkeypatch):
     monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "none-at-all")
     with SimulatedTable(tmp_path / "real", virtual=False) as real:
         assert "Wind by die: not calibrated" in real.client.get("/").text
+
+
+@pytest.mark.parametrize("seconds_in", [0.0, 0.6, 1.2, 1.8, 2.0, 2.1, 2.2, 2.3])
+@pytest.mark.parametrize("garbled", [0x00, 0x40])
+def test_a_range_changed_by_noise_in_mid_spin_costs_at_most_that_spin(table, garbled, seconds_in):
+    table.begin(TO_THE_ROSE)
+    table.run(1)
+    with table.rig.compass.spinner() as spinner:
+        spinner.flick(3.5)
+    table.run(seconds_in)
+    table.rig.compass.bus.chip.registers[0x21] = garbled
+    angle = table.settle()
+    assert table.state["inputs"][len(TO_THE_ROSE) :] in ([], [direction_at(angle)])
+    assert table.state["wind_source"] == "compass"
+    if table.state["inputs"] == TO_THE_ROSE:
+        spin_for_wind(table)

@@ -1,5 +1,6 @@
 """The magnetometer, through Adafruit's driver. Use it from one thread."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -7,9 +8,10 @@ from polar_race.compass.samples import Vector
 from polar_race.errors import N_
 
 ADDRESSES = (0x1C, 0x1E)
-_BLOCK_DATA_UPDATE = bytes((0x24, 0x40))  # or a value's two bytes can come from two conversions
 _RETRY = 0.5  # seconds
 _STALE = 0.4  # seconds without a new value, after which the chip is set up again
+_CHECK_EVERY = 0.2  # seconds: less than the stillness that ends a spin, so no wind is read on changed settings
+_LEAP = 1.2  # any other range makes the field seem at least a third stronger
 
 NO_DRIVER = N_("the sensor's driver does not load: install polar-race with its `pi` extra")
 NO_BUS = N_("I²C is switched off or out of reach: run `sudo raspi-config nonint do_i2c 0`, and be in the i2c group")
@@ -32,11 +34,10 @@ class Magnetometer:
         self._open_bus = open_bus
         self._bus: Any = None
         self._chip: Any = None
-        self._retry_at = self._fresh_at = float("-inf")
-        self._last: Vector | None = None
+        self._retry_at = self._fresh_at = self._checked_at = -math.inf
+        self._last: Vector = (0.0, 0.0, 0.0)
 
     def read(self, now: float) -> Vector | None:
-        # A chip that lost power for a moment still answers, but it is switched off and its values are frozen.
         if now >= self._retry_at and (self._chip is None or now - self._fresh_at > _STALE):
             self._retry_at = now + _RETRY
             self._connect()
@@ -45,6 +46,11 @@ class Magnetometer:
             return None
         try:
             field: Vector = self._chip.magnetic
+            if now - self._checked_at >= _CHECK_EVERY or math.hypot(*field) > _LEAP * math.hypot(*self._last):
+                if not self._chip.is_set_up():
+                    self._chip = None
+                    return None
+                self._checked_at = now
         except OSError:
             self.problem = _LOOSE
             return None
@@ -54,10 +60,10 @@ class Magnetometer:
         return field
 
     def _connect(self) -> None:
-        self._chip = None
+        self._chip, self._checked_at = None, -math.inf
         try:
             # On a Pi this import loads Blinka, which can fail. The table then plays on, with the die.
-            from adafruit_lis3mdl import LIS3MDL, Range
+            from polar_race.devices.chip import Chip
 
             self._bus = self._bus or self._open_bus()
         except (OSError, ValueError):
@@ -69,9 +75,7 @@ class Magnetometer:
         problem = _NO_CHIP
         for address in ADDRESSES:
             try:
-                chip = LIS3MDL(self._bus, address, range_=Range.RANGE_16_GAUSS)
-                with chip.i2c_device as device:
-                    device.write(_BLOCK_DATA_UPDATE)
+                chip = Chip(self._bus, address)
             except RuntimeError:
                 problem = _OTHER_CHIP
             except (OSError, ValueError):
