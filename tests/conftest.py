@@ -14,6 +14,7 @@ from polar_race.files import stored
 from polar_race.files.folder import DataFolder
 from polar_race.sheets.paper import load_font
 from polar_race.virtual.clock import VirtualClock
+from tests.support.privileges import permissions_enforced
 from tests.support.programs import missing
 from tests.support.recording import Recording
 from tests.support.tables import SimulatedTable, virtual_calibration
@@ -84,3 +85,10 @@ def calibration_samples():
 @pytest.fixture(scope="session")
 def calibration(calibration_samples):
     return calibrate(calibration_samples)
+
+
+@pytest.fixture
+def ordinary_user():
+    """File permissions hold, even if the tests are run by root."""
+    with permissions_enforced():
+        yield

@@ -20,6 +20,14 @@ class NotStored(PolarRaceError):
     """The disk refused a write. Nothing has changed."""
 
 
+class NotAllowed(NotStored):
+    """A file's permissions shut this user out. It is neither missing nor damaged, and must be left as it is."""
+
+    def __init__(self, message: str, file_name: str) -> None:
+        super().__init__(f"{message} (Permission denied); `ls -l` shows its owner and group")
+        self.file_name = file_name
+
+
 @contextmanager
 def about(place: object) -> Iterator[None]:
     """Put a file's name, or a key, in front of the message of any error raised within."""

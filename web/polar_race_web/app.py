@@ -4,7 +4,7 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
 from polar_race.errors import NotNow, NotStored, PolarRaceError
-from polar_race.files.stored import Notice
+from polar_race.files.stored import notice_of
 from polar_race.table.commands import BadAction
 from polar_race.table.database import Damaged
 from polar_race.text import status
@@ -41,7 +41,7 @@ def create_app(context: Context, streams: Streams | None = None) -> Flask:
     def our_error(error: PolarRaceError) -> Response:
         _ = readers_language()
         if isinstance(error, NotStored):
-            return refuse(507, status.notice(_, Notice("disk")))
+            return refuse(507, status.notice(_, notice_of(error)))
         if isinstance(error, Damaged):
             return refuse(409, _("That part of the record of games is damaged."))
         if isinstance(error, NotNow | BadAction):

@@ -2,6 +2,7 @@
 
 import math
 import os
+import shlex
 import shutil
 import tempfile
 from collections.abc import Callable
@@ -18,12 +19,13 @@ from polar_race.compass.samples import Cleaner, Sample, median_field, saturated
 from polar_race.devices import lis3mdl
 from polar_race.devices.panel import BUTTON_PINS, Panel
 from polar_race.devices.pico import Pico
-from polar_race.errors import PolarRaceError
+from polar_race.errors import NotAllowed, PolarRaceError
 from polar_race.files import stored
 from polar_race.files.boards import load_board
 from polar_race.files.calibrations import Trust
-from polar_race.files.disk import writing
+from polar_race.files.disk import exists, writing
 from polar_race.files.folder import DataFolder
+from polar_race.files.permissions import is_shut, is_shut_to_group
 from polar_race.files.settings import Settings
 from polar_race.table.database import Damaged
 from polar_race.table.journal import Journal
@@ -69,13 +71,15 @@ class Checks:
 
     def _data(self) -> str:
         own = self._folder.own
+        self._permissions()
         try:
             with writing(own), tempfile.TemporaryFile(dir=own) as probe:
                 probe.write(b"probe")
                 probe.flush()
                 os.fsync(probe.fileno())
         except PolarRaceError as error:
-            raise PolarRaceError(f"{error}; free some room, or be in the folder's group (`ls -ld {own}`)") from None
+            remedy = "be in that group, and log in again" if isinstance(error, NotAllowed) else "free some room"
+            raise PolarRaceError(f"{error}; {remedy}") from None
         if (free := shutil.disk_usage(own).free) < _LEAST_ROOM:
             raise PolarRaceError(f"only {free:,} bytes are free; `sudo apt clean` makes some room")
         if self._folder.journal.exists():
@@ -85,6 +89,26 @@ class Checks:
             except Damaged as error:
                 raise PolarRaceError(f"{error}; `polar-race play` sets it aside and begins a new one") from None
         return f"{own}, with {free // 1_000_000:,} MB free"
+
+    def _permissions(self) -> None:
+        """For the service too: it reaches the files through their group, and may not be who runs this."""
+        folder = self._folder
+        journal = Journal(folder.journal)
+        small_files = (*folder.own.glob("*.json"), *folder.boards.glob("*.toml"))
+        for path in filter(exists, (folder.own, folder.boards, journal.path, journal.rollback, *small_files)):
+            # The small files are replaced whole, which takes only the folder's permission.
+            in_place = path in (journal.path, journal.rollback)
+            if is_shut(path, os.O_RDWR if in_place else os.O_RDONLY):
+                whom = "you"
+            elif is_shut_to_group(path, writing=in_place or path == folder.own):
+                whom = "the others in its folder's group, such as the service"
+            else:
+                continue
+            here, parent = shlex.quote(str(path)), shlex.quote(str(path.parent))
+            raise PolarRaceError(
+                f"the permissions of {path} shut out {whom}: "
+                f"run `sudo chgrp --reference={parent} {here} && sudo chmod ug+rwX {here}`"
+            )
 
     def _bus(self) -> str:
         sensor = self._devices.sensor
@@ -131,7 +155,7 @@ class Checks:
     def _calibration(self) -> str:
         folder, _ = self._folder, language("en")
         try:
-            if not folder.calibration.exists():
+            if not exists(folder.calibration):
                 raise PolarRaceError("there is none")
             calibration = stored.read(folder.calibration, parse_calibration)
             trust = stored.read(folder.trust, stored.parser(Trust)) if folder.trust.exists() else Trust()
@@ -143,6 +167,8 @@ class Checks:
                 relative = minus(median_field(self._samples), calibration.curve.centre)
                 if field_trouble(calibration.curve, relative, calibration.curve.flatten(relative)):
                     raise PolarRaceError("the field is no longer what it was")
+        except NotAllowed:
+            raise
         except PolarRaceError as error:
             raise PolarRaceError(f"{error}; run `polar-race compass calibrate`") from None
         return status.quality(_, calibration)

@@ -17,7 +17,7 @@ from polar_race.compass.failures import CalibrationFailed
 from polar_race.compass.fairness import Tally
 from polar_race.compass.reader import Reader
 from polar_race.compass.samples import Sample
-from polar_race.errors import PolarRaceError, about
+from polar_race.errors import NotAllowed, PolarRaceError, about
 from polar_race.files import disk, stored
 from polar_race.files.calibrations import CalibrationStore
 from polar_race.files.folder import DataFolder
@@ -60,7 +60,7 @@ def calibrate(place: options.Place, trace: Path | None, out: Path | None, quick:
         if out:
             stored.save(out, calibration := attempt())
         else:
-            store = CalibrationStore(folder, options.warn)
+            store = _store(folder)
             try:
                 store.adopt(calibration := attempt())
             except CalibrationFailed as failure:
@@ -125,7 +125,7 @@ def report(place: options.Place, out: Path, code: str) -> None:
     from polar_race_web.rendering import compass_report
 
     _, folder = language(code), _calibrated(place, place.folder)
-    store, tally = CalibrationStore(folder, options.warn), Tally()
+    store, tally = _store(folder), Tally()
     if store.calibration is None:
         raise _no_calibration(folder)
     if folder.journal.exists():
@@ -148,7 +148,7 @@ def _calibrated(place: options.Place, usual: DataFolder) -> DataFolder:
     """Off a Pi, a calibration is the real table's if it came from a trace, and otherwise the virtual one's.
     A command that only looks takes the other if the usual one has none."""
     other = DataFolder(place.root, not usual.virtual)
-    if place.told_virtual or options.on_a_pi() or usual.calibration.exists() or not other.calibration.exists():
+    if place.told_virtual or options.on_a_pi() or disk.exists(usual.calibration) or not disk.exists(other.calibration):
         return usual
     say(f"Using the only calibration here: {other.calibration}", err=True)
     return other
@@ -164,6 +164,17 @@ def _from_trace(trace: Path, samples: list[Sample]) -> Calibration:
         return fitting.calibrate(samples)
 
 
+def _store(folder: DataFolder) -> CalibrationStore:
+    """A table plays on without a file that it may not read. A command stops, and says so."""
+
+    def notify(notice: stored.Notice) -> None:
+        if notice.code == "not-allowed":
+            raise NotAllowed(f"{folder.own / notice.detail}: may not be read", notice.detail)
+        options.warn(notice)
+
+    return CalibrationStore(folder, notify)
+
+
 def _no_calibration(folder: DataFolder) -> PolarRaceError:
     return PolarRaceError(f"{folder.calibration}: there is no calibration; run `polar-race compass calibrate`")
 
@@ -172,7 +183,7 @@ def _reader(place: options.Place, folder: DataFolder, path: Path | None) -> Read
     if path:
         reader = Reader(stored.read(path, parse_calibration))
     else:
-        store = CalibrationStore(folder, options.warn)
+        store = _store(folder)
         if store.trust.failed:
             raise PolarRaceError(status.wind_remedy(language("en"), "calibration-failed", store.trust.failed))
         if store.calibration is None:

@@ -38,7 +38,7 @@ def command(
     _, font_name = language(code), paper.load_font(font)
     chosen, layout = load_board(name or place.settings.table.board), load_layout(place.settings.lights)
     if not parts:
-        parts = _PARTS if place.folder.key.exists() else _PARTS[:-1]
+        parts = _PARTS if disk.exists(place.folder.key) else _PARTS[:-1]
         if "join" not in parts:
             say("There is no join card until the table has been started once.", err=True)
     titles = {"compass": _("Wind Compass"), "rules": _("Rules"), "join": _("Join the table")}

@@ -13,6 +13,7 @@ from polar_race.errors import NotStored, PolarRaceError
 from polar_race.files.boards import built_in, load_board
 from polar_race.files.calibrations import CalibrationStore
 from polar_race.files.folder import DataFolder
+from polar_race.files.permissions import is_shut
 from polar_race.files.settings import Settings
 from polar_race.files.stored import Notice, Notify
 from polar_race.rules.board import Board
@@ -82,6 +83,8 @@ def _boards(chosen: str, folder: DataFolder, notify: Notify) -> dict[str, Board]
     for name in built_in("board"):
         if name not in boards:
             boards[name] = load_board(name)
+    if is_shut(folder.boards):
+        notify(Notice("not-allowed", folder.boards.name))
     for path in sorted(folder.boards.glob("*.toml")):
         try:
             boards.setdefault(path.name, load_board(str(path)))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from polar_race.errors import PolarRaceError
-from polar_race.files.disk import reading, whole_toml
+from polar_race.files.disk import exists, reading, whole_toml
 from polar_race.rules.board import Board, parse_board
 
 DEFAULT_BOARD = "arctic"
@@ -17,11 +17,8 @@ def built_in(kind: str) -> dict[str, Path]:
 def locate(kind: str, name: str, relative_to: Path = Path()) -> Path:
     choices = built_in(kind)
     path = choices.get(name, relative_to / name)
-    try:
-        if path.exists():
-            return path
-    except OSError:  # such as a name too long for the file system
-        pass
+    if exists(path):
+        return path
     raise PolarRaceError(f"{path}: no such file, nor a built-in {kind} ({', '.join(choices)})")
 
 

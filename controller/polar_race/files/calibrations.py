@@ -12,6 +12,7 @@ from polar_race.compass.samples import Sample
 from polar_race.errors import NotStored
 from polar_race.files import stored
 from polar_race.files.folder import DataFolder
+from polar_race.files.permissions import is_shut
 
 
 class Trust(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -27,6 +28,7 @@ class CalibrationStore:
         self._folder = folder
         self.calibration = stored.load(folder.calibration, parse_calibration, notify)
         self.tag = _tag(self.calibration)
+        self.shut_file = next(filter(is_shut, (folder.calibration, folder.trust)), None)
         was_there = folder.trust.exists()
         trust = stored.load(folder.trust, stored.parser(Trust), notify)
         self.trust = trust or Trust()
@@ -36,7 +38,7 @@ class CalibrationStore:
 
     @property
     def usable(self) -> Calibration | None:
-        return None if self.trust.failed else self.calibration
+        return None if self.trust.failed or self.shut_file else self.calibration
 
     def adopt(self, calibration: Calibration) -> None:
         stored.save(self._folder.calibration, calibration)
@@ -44,6 +46,7 @@ class CalibrationStore:
         if self.trust != Trust():
             stored.save(self._folder.trust, Trust())
             self.trust = Trust()
+        self.shut_file = None
 
     def note_failure(self, cause: str, samples: Sequence[Sample]) -> None:
         sound = self.calibration is not None and agrees(self.calibration, samples)

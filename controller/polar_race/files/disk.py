@@ -10,10 +10,22 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from polar_race.errors import NotStored, PolarRaceError, about
+from polar_race.errors import NotAllowed, NotStored, PolarRaceError, about
+from polar_race.files.permissions import share
 
 MAX_FILE_BYTES = 1_000_000
 _DEEP_KEY = re.compile(r"""(?:^|[{,])[ \t[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){32}""", re.MULTILINE)
+
+
+def exists(path: Path) -> bool:
+    """Unlike `Path.exists`, this never takes a folder that may not be entered for an empty one."""
+    try:
+        path.stat()
+    except PermissionError:
+        raise NotAllowed(f"{path}: may not be read", path.name) from None
+    except (OSError, ValueError):  # also a name too long for the file system
+        return False
+    return True
 
 
 @contextmanager
@@ -23,6 +35,8 @@ def reading(path: Path) -> Iterator[io.BufferedReader]:
         try:
             with path.open("rb") as file:
                 yield file
+        except PermissionError:
+            raise NotAllowed("may not be read", path.name) from None
         except OSError as error:
             raise PolarRaceError(f"cannot be read ({error.strerror})") from None
 
@@ -65,6 +79,8 @@ def whole_toml(file: io.BufferedReader) -> dict[str, Any]:
 def writing(path: Path) -> Iterator[None]:
     try:
         yield
+    except PermissionError:
+        raise NotAllowed(f"{path}: may not be written", path.name) from None
     except OSError as error:
         raise NotStored(f"{path}: cannot be written ({error.strerror})") from None
 
@@ -77,9 +93,11 @@ def replace(path: Path, data: bytes, mode: int = 0o666) -> None:
             return
         path = path.resolve()
         draft = path.parent / f".{path.name}.new"
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(path.parent)
+        draft.unlink(missing_ok=True)  # a power cut can leave one, which may be another user's
         try:
             with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+                share(draft, mode)
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
@@ -88,6 +106,14 @@ def replace(path: Path, data: bytes, mode: int = 0o666) -> None:
             with suppress(OSError):
                 draft.unlink()
         sync_folder(path.parent)
+
+
+def make_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
+        share(folder)
+        sync_folder(folder.parent)
 
 
 def sync_folder(folder: Path) -> None:

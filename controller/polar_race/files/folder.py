@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from polar_race.errors import PolarRaceError
-from polar_race.files.disk import sync_folder, writing
+from polar_race.files.disk import make_folder, writing
 
 
 class DataFolder:
@@ -27,9 +27,7 @@ class DataFolder:
     def locked(self) -> Iterator[None]:
         """The system drops the lock when the process dies, so a power cut leaves none behind."""
         with writing(self.root):
-            if not self.own.is_dir():
-                self.own.mkdir(parents=True)
-                sync_folder(self.root)
+            make_folder(self.own)
             descriptor = _open_lock(self.root)
         try:
             try:

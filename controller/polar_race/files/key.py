@@ -1,7 +1,6 @@
 """The table's key, which a phone needs in order to act."""
 
 import hmac
-import os
 import re
 import secrets
 import threading
@@ -12,7 +11,7 @@ from typing import Annotated
 import msgspec
 
 from polar_race.errors import NotNow, NotStored, PolarRaceError
-from polar_race.files import stored
+from polar_race.files import disk, stored
 
 _SHAPE = r"\A[A-Za-z0-9._~+/=-]{1,200}\Z"  # what a cookie and a Bearer header can carry
 
@@ -34,13 +33,13 @@ class Key:
             self.value = kept.key
         else:
             self.value = secrets.token_urlsafe(16)
-            with suppress(NotStored):  # on a full disk, this key lasts until the table stops
+            with suppress(NotStored):  # on a full disk, or if the file is shut, this key lasts until the table stops
                 self._save(self.value)
 
     @classmethod
     def kept(cls, path: Path) -> "Key":
         """The key of a table that may be running, so this changes nothing."""
-        if not os.path.exists(path):
+        if not disk.exists(path):
             raise PolarRaceError(f"{path}: there is no key yet; start the table once")
         return cls(path, lambda _: None, stored.read(path, stored.parser(_KeyFile)).key)
 

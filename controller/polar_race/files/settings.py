@@ -10,7 +10,7 @@ import platformdirs
 from polar_race import schema
 from polar_race.errors import PolarRaceError, about
 from polar_race.files.boards import DATA, DEFAULT_BOARD, built_in, locate
-from polar_race.files.disk import reading, whole_toml
+from polar_race.files.disk import exists, reading, whole_toml
 from polar_race.lights.layout import ColourOrder, Count, Direction, Layout, RingOrder, parse_layout
 
 FORMAT = 1
@@ -77,7 +77,7 @@ def user_settings() -> Path:
 def find_settings() -> Path | None:
     if named := os.environ.get("POLAR_RACE_SETTINGS"):
         return Path(named)
-    return next((path for path in (user_settings(), INSTALLED) if os.path.exists(path)), None)
+    return next((path for path in (user_settings(), INSTALLED) if exists(path)), None)
 
 
 def load_settings(path: Path | None) -> Settings:

@@ -8,8 +8,9 @@ from typing import NamedTuple, TypeVar
 import msgspec
 
 from polar_race import schema
-from polar_race.errors import NewerFormat, NotStored, PolarRaceError
+from polar_race.errors import NewerFormat, NotAllowed, NotStored, PolarRaceError
 from polar_race.files import disk
+from polar_race.files.permissions import is_shut
 
 T = TypeVar("T")
 
@@ -22,6 +23,10 @@ class Notice(NamedTuple):
 
 
 Notify = Callable[[Notice], None]
+
+
+def notice_of(refusal: NotStored) -> Notice:
+    return Notice("not-allowed", refusal.file_name) if isinstance(refusal, NotAllowed) else Notice("disk")
 
 
 def parser(kind: type[T], newest: int = 1) -> Callable[[object], T]:
@@ -38,13 +43,16 @@ def read(path: Path, parse: Callable[[object], T]) -> T:
 
 
 def load(path: Path, parse: Callable[[object], T], notify: Notify) -> T | None:
-    """None if the file is absent or damaged."""
-    if not path.exists():
+    """None if the file is absent, damaged, or shut to this user."""
+    if not disk.exists(path):
         return None
     try:
         return read(path, parse)
     except NewerFormat:
         raise
+    except NotAllowed as refusal:
+        notify(notice_of(refusal))
+        return None
     except PolarRaceError:
         try:
             name = set_aside(path).name
@@ -55,6 +63,8 @@ def load(path: Path, parse: Callable[[object], T], notify: Notify) -> T | None:
 
 
 def save(path: Path, value: object, mode: int = 0o666) -> None:
+    if path.is_file() and is_shut(path):  # renaming over it would work, and lose what it holds
+        raise NotAllowed(f"{path}: may not be read", path.name)
     disk.replace(path, msgspec.json.format(msgspec.json.encode(value)) + b"\n", mode)
 
 

@@ -1,13 +1,15 @@
 """The journal's SQLite file: how it is made, checked and written."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from polar_race.errors import NewerFormat, NotStored, PolarRaceError
+from polar_race.errors import NewerFormat, NotAllowed, NotStored, PolarRaceError
 from polar_race.files import disk, stored
+from polar_race.files.permissions import is_shut
 
 FORMAT = 1
 _APPLICATION_ID = 0x504F4C52  # "POLR"
@@ -44,7 +46,7 @@ class Damaged(PolarRaceError):
 
 class Database:
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self.rollback = path, path.with_name(f"{path.name}-journal")
         self._lock = threading.RLock()  # HTTP threads read past games
         self._connection: sqlite3.Connection | None = None
 
@@ -80,7 +82,7 @@ class Database:
             except (sqlite3.Error, UnicodeError) as error:
                 self.close()  # a connection made while the disk was read-only stays so
                 if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DISK_TROUBLE:
-                    raise NotStored(f"{self.path}: cannot be written ({error})") from None
+                    raise self._refusal(error) from None
                 raise Damaged(f"{self.path}: is damaged ({error})") from None
 
     def close(self) -> None:
@@ -88,6 +90,15 @@ class Database:
             connection, self._connection = self._connection, None
             if connection:
                 connection.close()
+
+    def _refusal(self, error: Exception) -> NotStored:
+        """SQLite has the same words for a file that is shut to us as for a read-only disk."""
+        for path in (self.path, self.rollback):
+            if is_shut(path, os.O_RDWR):
+                return NotAllowed(f"{path}: may not be {'read' if is_shut(path) else 'written'}", path.name)
+        if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_READONLY_DIRECTORY:
+            return NotAllowed(f"{self.path.parent}: may not be written", self.path.parent.name)
+        return NotStored(f"{self.path}: cannot be written ({error})")
 
     def _connect(self) -> sqlite3.Connection:
         address = f"{self.path.absolute().as_uri()}?mode=rw"
@@ -109,6 +120,5 @@ class Database:
 
     def _set_rollback_aside(self) -> None:
         """SQLite would roll a stale one into the next file of the same name."""
-        rollback = self.path.with_name(f"{self.path.name}-journal")
-        if rollback.exists() and rollback.stat().st_size:
-            stored.set_aside(rollback)
+        if self.rollback.exists() and self.rollback.stat().st_size:
+            stored.set_aside(self.rollback)

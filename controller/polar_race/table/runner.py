@@ -12,7 +12,7 @@ from polar_race.errors import NotNow, NotStored, PolarRaceError
 from polar_race.files.calibrations import CalibrationStore
 from polar_race.files.folder import DataFolder
 from polar_race.files.settings import Preferences
-from polar_race.files.stored import Notice
+from polar_race.files.stored import Notice, notice_of
 from polar_race.lights.scene import Cue, CueName, Scene
 from polar_race.rules.board import Board
 from polar_race.rules.game import new_game
@@ -55,6 +55,7 @@ class Table:
         self._door, self._flicks = Door(), FlickCounter()
         self._cue: Cue | None = None
         self._refusal: str | None = None
+        self._not_stored: Notice | None = None  # why the last write failed, until the game next changes
         self._changed(animated=False)
         self._spins_count_from = math.inf
         self.feed = Feed(self._view())
@@ -122,7 +123,7 @@ class Table:
         if not sitting or not prompt or prompt.seat not in sitting.handed or scene.game is not sitting.game:
             return
         pause = _TABLE_THINKS / scene.speed if scene.animated else _AFTER_UNDO
-        last_try = self._cue.at + _AFTER_UNDO if self._cue and "disk" in self._notices else -math.inf
+        last_try = self._not_stored_at + _AFTER_UNDO
         if scene.mode == "play" and self._now >= max(scene.settles_at + pause, last_try):
             self._try(do.Roll())
 
@@ -136,7 +137,8 @@ class Table:
     def _failed(self, error: PolarRaceError) -> None:
         self._signal("no")
         if isinstance(error, NotStored):
-            self._notify(Notice("disk"))
+            self._not_stored, self._not_stored_at = notice_of(error), self._now
+            self._notify(self._not_stored)
 
     def _answer(self, command: do.Command, done: Future[View]) -> None:
         try:
@@ -213,7 +215,9 @@ class Table:
         self._since, self._animated, self._cue = self._now, animated, None
         self._refusal = None
         self._refusals = 0
-        self._notices.pop("disk", None)
+        if self._not_stored:
+            self._notices.pop(self._not_stored.code, None)
+        self._not_stored, self._not_stored_at = None, -math.inf
 
     def _done(self) -> None:
         self._menu.close()

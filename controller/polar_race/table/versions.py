@@ -1,11 +1,13 @@
 """Keeps the game's version from ever repeating, even if the journal that held it is lost."""
 
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
+from polar_race.errors import NotAllowed
 from polar_race.files import stored
 
 _BLOCK = 1000  # versions reserved by one write
@@ -31,5 +33,6 @@ class Versions:
 
     def reserve(self, version: int) -> None:
         if self._reserved is None or version > self._reserved:
-            stored.save(self._path, _Reserved(1, version + _BLOCK))
-            self._reserved = version + _BLOCK
+            with suppress(NotAllowed):  # the game goes on: a file that cannot be read counts as lost
+                stored.save(self._path, _Reserved(1, version + _BLOCK))
+                self._reserved = version + _BLOCK

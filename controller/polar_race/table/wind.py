@@ -84,6 +84,8 @@ class WindKeeper:
     def reason(self, now: float) -> str | None:
         if not self.hears_sensor(now):
             return "unplugged"
+        if self.store.shut_file:
+            return "not-allowed"
         if self._reader is None:
             return "calibration-failed" if self.store.trust.failed else "no-calibration"
         return self._reader.fault or ("needs-north" if self._reader.needs_north else None)

@@ -27,6 +27,10 @@ _REASONS = {
     ),
     "no-calibration": (N_("not calibrated"), N_("Calibrate the compass. It takes about a minute.")),
     "calibration-failed": (N_("calibration failed"), N_("Calibrate again.")),
+    "not-allowed": (
+        N_("the calibration may not be read"),
+        N_("Its file belongs to another user. Run the installer again, or polar-race doctor."),
+    ),
     "calibrating": (N_("calibrating"), N_("Finish or stop the calibration.")),
     "chosen": (N_("your choice"), N_("You can go back to the compass at any time.")),
 }
@@ -38,6 +42,10 @@ _NOTICES = {
     "damaged-preferences": N_("The settings were damaged, and are back to their defaults. They are kept as {detail}."),
     "damaged-key": N_("The key was damaged, so phones must join again. It is kept as {detail}."),
     "disk": N_("The table could not save that, so nothing has changed. Its disk is full or read-only."),
+    "not-allowed": N_(
+        "The table has no permission to use {detail}, and has left it as it is. "
+        "Run the installer again, or polar-race doctor."
+    ),
     "panel": N_("The buttons and the buzzer do not work. Run polar-race doctor."),
     "board": N_("A board could not be read: {detail}"),
     "loop-sampler": N_("Reading the sensor failed, and was restarted ({detail})."),
