@@ -1,6 +1,5 @@
 """The seven buttons and the buzzer, through gpiozero. Each button joins its pin to ground."""
 
-import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import gpiozero
 from gpiozero.tones import Tone
 
+from polar_race.devices.header import open_header
 from polar_race.errors import PolarRaceError
 
 # BCM numbers. Button 0 is undo, and the others are the die's faces.
@@ -17,25 +17,29 @@ BUZZER_PIN = 12
 
 class Panel:
     def __init__(self, on_edge: Callable[[int, bool], None], pin_factory: Any = None) -> None:
-        """`on_edge(button, down)` is called from gpiozero's thread, for every bounce."""
+        """`on_edge(button, down)` is called from gpiozero's thread, for every bounce. With no factory, it opens the
+        Pi's own pins."""
         self._devices: list[Any] = []
         self._hertz = 0
+        self._own_factory: Any = None
         try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore", gpiozero.PinFactoryFallback)
-                for button, pin in BUTTON_PINS.items():
-                    # A Button would start a thread of its own to time holds, by the real clock.
-                    device = gpiozero.DigitalInputDevice(pin, pull_up=True, pin_factory=pin_factory)
-                    self._devices.append(device)
-                    device.when_activated = partial(on_edge, button, True)
-                    device.when_deactivated = partial(on_edge, button, False)
-                self._buzzer = gpiozero.TonalBuzzer(BUZZER_PIN, pin_factory=pin_factory)
-                self._devices.append(self._buzzer)
+            if pin_factory is None:
+                pin_factory = self._own_factory = open_header()
+            for button, pin in BUTTON_PINS.items():
+                # A Button would start a thread of its own to time holds, by the real clock.
+                device = gpiozero.DigitalInputDevice(pin, pull_up=True, pin_factory=pin_factory)
+                self._devices.append(device)
+                device.when_activated = partial(on_edge, button, True)
+                device.when_deactivated = partial(on_edge, button, False)
+            self._buzzer = gpiozero.TonalBuzzer(BUZZER_PIN, pin_factory=pin_factory)
+            self._devices.append(self._buzzer)
+        except PolarRaceError:
+            raise
         except Exception as error:  # each pin library has errors of its own
             self.close()
-            raise PolarRaceError(
-                f"the pins cannot be opened ({error}): install the `pi` extra, and be in the gpio group"
-            ) from None
+            busy = "busy" in str(error)
+            remedy = "stop the program that has them" if busy else "install the `pi` extra, and be in the gpio group"
+            raise PolarRaceError(f"the pins cannot be opened ({error}): {remedy}") from None
 
     def held(self) -> list[int]:
         return [button for button, device in zip(BUTTON_PINS, self._devices, strict=False) if device.is_active]
@@ -48,3 +52,5 @@ class Panel:
     def close(self) -> None:
         for device in self._devices:
             device.close()
+        if self._own_factory:
+            self._own_factory.close()
