@@ -12,33 +12,49 @@ from polar_race_firmware.strip import Strip
 
 DATA_PIN = 2  # GP2
 _WATCHDOG_MS = 8000
+_HALF_LINE_MS = 100  # a whole line takes far less
+
+
+class _Clock:
+    """Tells the strip how much time has passed, and feeds the watchdog."""
+
+    def __init__(self, strip: Strip) -> None:
+        self._strip = strip
+        self._watchdog: machine.WDT | None = None
+        self._before = time.ticks_ms()  # type: ignore[attr-defined]
+
+    def tick(self, _timer: object = None) -> None:
+        now = time.ticks_ms()  # type: ignore[attr-defined]
+        self._strip.tick(time.ticks_diff(now, self._before))  # type: ignore[attr-defined]
+        self._before = now
+        # A watchdog cannot be stopped, and would cut short an mpremote session. So wait for a host.
+        if self._watchdog is None and self._strip.greeted:
+            self._watchdog = machine.WDT(timeout=_WATCHDOG_MS)
+        if self._watchdog is not None:
+            self._watchdog.feed()
 
 
 def run() -> None:
     leds = neopixel.NeoPixel(machine.Pin(DATA_PIN), protocol.MAX_PIXELS)
 
     def show(channels: bytes) -> None:
-        leds.buf[: len(channels)] = channels  # the host has put the colours in the strip's order
+        leds.buf[: len(channels)] = channels  # in the strip's order already. For RGBW, the buffer grows.
         leds.write()
 
     strip = Strip(show, sys.stdout.buffer.write)
+    clock, timer = _Clock(strip), machine.Timer()
     console = select.poll()
     console.register(sys.stdin, select.POLLIN)
-    watchdog = None
-    before = time.ticks_ms()  # type: ignore[attr-defined]
     while True:
         if console.poll(20):
-            # A loop over single bytes would be too slow here for 30 frames a second. This waits for the end
-            # of the line, but the host writes lines whole, and if it dies in one the watchdog starts us afresh.
-            line = sys.stdin.buffer.readline(protocol.MAX_LINE + 1)
+            # Polling for each byte would allow only 22 frames a second. But readline waits for the line's end,
+            # which never comes if the host dies, so a timer keeps the clock going meanwhile.
+            timer.init(period=_HALF_LINE_MS, callback=clock.tick)
+            try:
+                line = sys.stdin.buffer.readline(protocol.MAX_LINE + 1)
+            finally:
+                timer.deinit()
             if not line:
                 return  # only a stand-in console can close
             strip.receive(line)
-        now = time.ticks_ms()  # type: ignore[attr-defined]
-        strip.tick(time.ticks_diff(now, before))  # type: ignore[attr-defined]
-        before = now
-        # A watchdog cannot be stopped, and would cut short an mpremote session. So wait for a host.
-        if watchdog is None and strip.greeted:
-            watchdog = machine.WDT(timeout=_WATCHDOG_MS)
-        if watchdog is not None:
-            watchdog.feed()
+        clock.tick()

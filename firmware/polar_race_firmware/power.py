@@ -1,12 +1,12 @@
 """Keeps a frame within the current that the supply can give."""
 
-CHANNEL_MILLIAMPS = 20  # one colour of one pixel, fully on
+CHANNEL_MILLIAMPS = 20  # one colour of one pixel, white included, fully on
 DARK_MILLIAMPS = 1  # one pixel's chip
 
 
-def limited(channels: bytes, milliamps: int) -> bytes:
+def limited(channels: bytes, milliamps: int, colours: int = 3) -> bytes:
     """The frame, dimmed evenly if it would draw more."""
-    allowed = max(milliamps - len(channels) // 3 * DARK_MILLIAMPS, 0) * 255 // CHANNEL_MILLIAMPS
+    allowed = max(milliamps - len(channels) // colours * DARK_MILLIAMPS, 0) * 255 // CHANNEL_MILLIAMPS
     wanted = sum(channels)
     if wanted <= allowed:
         return channels

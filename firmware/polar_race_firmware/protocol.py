@@ -8,12 +8,12 @@ import binascii
 import struct
 
 VERSION = 1
-MAX_PIXELS = 120  # so that a frame fits the Pico's input buffer of 512 bytes
-MAX_LINE = 500
+MAX_PIXELS = 120  # so that the Pico, which takes time over every byte, keeps up with 30 frames a second
+MAX_LINE = 660  # a frame of that many RGBW pixels
 
 HELLO = 1  # host: a greeting. The Pico answers WELCOME.
-WELCOME = 2  # Pico: a greeting with its own version, and the pixel count that it took
-FRAME = 3  # host: three bytes for each pixel, in the strip's own colour order. The Pico answers ACK.
+WELCOME = 2  # Pico: a greeting with its own version, and the kind of string that it took
+FRAME = 3  # host: three or four bytes for each pixel, in the strip's own colour order. The Pico answers ACK.
 ACK = 4  # Pico: the frame with this sequence number is showing
 BYE = 5  # host: go dark, and stay so
 
@@ -37,13 +37,16 @@ def decode(line: bytes) -> "tuple[int, int, bytes] | None":
     return raw[0], raw[1], raw[2:-4]
 
 
-def greeting(pixels: int) -> bytes:
-    return struct.pack(">BH", VERSION, pixels)
+def greeting(pixels: int, colours: int = 3) -> bytes:
+    """The count of colours is left out for RGB. Firmware that has no RGBW neither reads nor sends it."""
+    return struct.pack(">BH", VERSION, pixels) + (b"" if colours == 3 else bytes((colours,)))
 
 
-def parse_greeting(body: bytes) -> "tuple[int, int]":
-    """The version and the pixel count. A later version may add to them."""
-    return (body[0], body[1] << 8 | body[2]) if len(body) >= 3 else (0, 0)
+def parse_greeting(body: bytes) -> "tuple[int, int, int]":
+    """The version, the pixel count and the colours in a pixel. A later version may add to them."""
+    if len(body) < 3:
+        return 0, 0, 0
+    return body[0], body[1] << 8 | body[2], body[3] if len(body) > 3 else 3
 
 
 class Receiver:

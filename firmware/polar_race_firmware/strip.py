@@ -17,21 +17,25 @@ class Strip:
         self.greeted = False
         self._show, self._send = show, send
         self._receiver = protocol.Receiver()
-        self._pixels = protocol.MAX_PIXELS
+        self._pixels, self._colours = protocol.MAX_PIXELS, 3
         self._dismissed = False
         self._silent_ms = 0
         self._until_idle_frame = 0
+
+    @property
+    def _size(self) -> int:
+        return self._pixels * self._colours
 
     def receive(self, data: bytes) -> None:
         for kind, sequence, body in self._receiver.feed(data):
             if kind == protocol.HELLO:
                 self._greet(sequence, body)
-            elif kind == protocol.FRAME and self.greeted and len(body) == 3 * self._pixels:
-                self._show(power.limited(body, MILLIAMPS))
+            elif kind == protocol.FRAME and self.greeted and len(body) == self._size:
+                self._show(power.limited(body, MILLIAMPS, self._colours))
                 self._send(protocol.encode(protocol.ACK, sequence))
                 self._silent_ms, self._dismissed = 0, False
             elif kind == protocol.BYE:
-                self._show(bytes(3 * self._pixels))
+                self._show(bytes(self._size))
                 self._dismissed = True
 
     def tick(self, elapsed_ms: int) -> None:
@@ -45,12 +49,12 @@ class Strip:
         if not self._dismissed and not self._until_idle_frame:
             self._until_idle_frame = _IDLE_FRAME_MS
             level = 1 + 20 * min(phase, _BREATH_MS - phase) // _BREATH_MS
-            self._show(bytes([level]) * (3 * self._pixels))
+            self._show(bytes([level]) * self._size)
 
     def _greet(self, sequence: int, body: bytes) -> None:
-        version, pixels = protocol.parse_greeting(body)
-        if version == protocol.VERSION and 0 < pixels <= protocol.MAX_PIXELS:
-            if pixels < self._pixels:
-                self._show(bytes(3 * self._pixels))  # or those past the new end would stay lit
-            self._pixels, self._silent_ms, self.greeted = pixels, 0, True
-        self._send(protocol.encode(protocol.WELCOME, sequence, protocol.greeting(self._pixels)))
+        version, pixels, colours = protocol.parse_greeting(body)
+        if version == protocol.VERSION and 0 < pixels <= protocol.MAX_PIXELS and colours in (3, 4):
+            if pixels * colours < self._size:
+                self._show(bytes(self._size))  # or those past the new end would stay lit
+            self._pixels, self._colours, self._silent_ms, self.greeted = pixels, colours, 0, True
+        self._send(protocol.encode(protocol.WELCOME, sequence, protocol.greeting(self._pixels, self._colours)))

@@ -81,6 +81,22 @@ def test_a_magnet_that_is_too_low_is_named_wherever_the_arrow_rests(doctor, heig
         assert ("Sensor" in found, "Raise the magnet" in found.get("Field", "")) == (False, too_low), angle
 
 
+@pytest.mark.parametrize("offsets", [Build().offsets, (-100.0, 100.0, 40.0)])
+@pytest.mark.parametrize(("height", "too_high"), [(22, False), (24, False), (26, False), (30, True)])
+def test_a_high_magnet_is_judged_as_a_calibration_would_judge_it(doctor, height, too_high, offsets):
+    for angle in range(0, 360, 60):
+        said = failures(doctor(harm=rebuilt(angle, height=height, offsets=offsets))).get("Field")
+        assert "too weak" in said if too_high else said is None, angle
+
+
+def test_a_large_offset_is_not_taken_for_the_magnet(doctor):
+    def harm(rig):
+        rebuilt(offsets=(180.0, -250.0, 280.0))(rig)
+        broken("magnet")(rig)
+
+    assert "may not be the magnet's field" in doctor(harm=harm).stdout
+
+
 def test_a_button_that_is_stuck_down(doctor, monkeypatch):
     monkeypatch.setattr("gpiozero.pins.mock.MockPin._get_state", lambda pin: pin.info.name != "GPIO22")
     assert "button 3 (GPIO22) is stuck" in failures(doctor())["Buttons"]
@@ -93,7 +109,7 @@ def test_a_pi_with_nothing_on_it(run, clock, monkeypatch):
     Path("own-settings.toml").write_text('[table]\ndata = "data"\nhost = "127.0.0.1"\nport = 0\n')
     monkeypatch.setattr("polar_race.cli.options.on_a_pi", lambda: True)
     monkeypatch.setattr("polar_race.devices.lis3mdl.pi_bus", forbidden)
-    monkeypatch.setattr("polar_race.devices.pico.find_port", lambda: "the Pico's")
+    monkeypatch.setattr("polar_race.devices.usb.find_pico", lambda: "the Pico's")
     monkeypatch.setattr("serial.Serial", forbidden)
     monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "none-at-all")
     found = failures(run("doctor"))
@@ -101,7 +117,7 @@ def test_a_pi_with_nothing_on_it(run, clock, monkeypatch):
         "I²C": "raspi-config",
         "Lights": "dialout",
         "Buttons": "gpio group",
-        "Network": "nmtui",
+        "Network": "table.host",
     }.items():
         assert words in found[check]
 

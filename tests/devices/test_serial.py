@@ -1,6 +1,5 @@
 """The host's side of the lights, through the real pyserial on pseudo-terminals."""
 
-import os
 from functools import partial
 from types import SimpleNamespace
 
@@ -15,9 +14,10 @@ from tests.support.terminals import Terminal
 
 
 @pytest.fixture
-def usb(monkeypatch):
+def usb(monkeypatch, tmp_path):
     ports = []
-    monkeypatch.setattr(pico.list_ports, "comports", lambda: ports)
+    monkeypatch.setattr("serial.tools.list_ports.comports", lambda: ports)
+    monkeypatch.setattr("polar_race.devices.usb._USB_DEVICES", tmp_path)
 
     def plug(vid=0x2E8A, pid=0x0005):
         terminal = Terminal()
@@ -76,7 +76,7 @@ def test_a_pico_that_falls_silent_is_no_longer_connected(usb):
 
 def test_adalight_frames(usb):
     terminal = usb.plug()
-    lights, frame = Adalight(partial(open_named, terminal.name), 300, 115_200), os.urandom(900)
+    lights, frame = Adalight(partial(open_named, terminal.name), 300, 115_200), bytes(range(60)) * 15
     lights.show(frame, 0)
     assert terminal.read(wait=0) == b"", "the box is still booting"
     for now in (2, 2.03, 2.1):  # the second is too soon for the baud rate, and the third a still frame again
@@ -84,6 +84,71 @@ def test_adalight_frames(usb):
     lights.close()
     header = b"Ada\x01\x2b\x7f"
     assert terminal.read(least=3 * 906) == 2 * (header + frame) + header + bytes(900)
+
+
+@pytest.mark.parametrize("pixels", [74, 100, 177, 184, 226, 256])
+def test_no_byte_that_wled_takes_for_an_order_is_ever_sent(usb, pixels):
+    terminal, frame = usb.plug(), (bytes(range(256)) * 3)[: 3 * pixels]
+    lights = Adalight(partial(open_named, terminal.name), pixels, 115_200)
+    for now in (0, 2):
+        lights.show(frame, now)
+    sent = terminal.read(least=6 + len(frame))
+    assert set(sent).isdisjoint(b"\xb0\xb1\xb2\xb3\xb4\xb5\xb6\xb7\xc9{IvlLO")
+    assert (len(sent), sent[5]) == (6 + 3 * (256 * sent[3] + sent[4] + 1), sent[3] ^ sent[4] ^ 0x55)
+    wanted = frame.ljust(len(sent) - 6, b"\0")
+    assert all(
+        0 <= want - got <= (8 if 0xB0 <= want <= 0xB7 else 1) for want, got in zip(wanted, sent[6:], strict=True)
+    )
+    lights.close()
+
+
+def test_what_is_on_usb_instead_of_a_pico_is_named(usb, tmp_path):
+    def problem():
+        lights = pico.Pico(pico.open_pico, 1)
+        lights.show(bytes(3), 0)
+        return lights.problem
+
+    assert "cable" in problem()
+    waveshare = usb.plug(0x2E8A, 0x101F)
+    assert ("lights.port" in problem(), waveshare.read(wait=0)) == (True, b"")
+    (tmp_path / "1-1:1.0").mkdir()
+    (tmp_path / "1-1").mkdir()
+    (tmp_path / "1-1/idVendor").write_text("2e8a\n")
+    for product in ("0003", "000f"):
+        (tmp_path / "1-1/idProduct").write_text(f"{product}\n")
+        assert "no MicroPython yet" in problem()
+
+
+def test_a_reinstall_is_advised_only_once_waking_the_pico_has_failed(usb):
+    terminal, lights = usb.plug(), pico.Pico(pico.open_pico, 1)
+    advised = []
+    for now in (0, 1.1, 3.9, 4.1):
+        lights.show(bytes(3), now)
+        advised.append("firmware install" in lights.problem)
+    assert (advised, b"\x03" in terminal.read()) == ([False, False, False, True], False)
+    lights.close()
+
+
+@pytest.mark.parametrize(("order", "shown"), [("GRBW", (0, 30, 10, 20)), ("WRGB", (20, 30, 0, 10))])
+def test_rgbw_pixels_show_what_the_colours_share_as_white(usb, order, shown):
+    terminal, lights = usb.plug(), pico.Pico(pico.open_pico, 2, order)
+    assert converse(lights, terminal, 0, bytes((50, 20, 30)) * 2) == bytes(shown) * 2
+    lights.close()
+
+
+@pytest.mark.parametrize(("order", "connects"), [("GRB", True), ("GRBW", False)])
+def test_the_first_firmware_still_shows_rgb_and_is_never_sent_rgbw(usb, order, connects):
+    terminal, lights = usb.plug(), pico.Pico(pico.open_pico, 1, order)
+    lights.show(bytes(3), 0)
+    assert protocol.Receiver().feed(terminal.read())[0][2][:3] == bytes((1, 0, 1))
+    terminal.write(protocol.encode(protocol.WELCOME, 1, bytes((1, 0, 1))))  # it knows of no fourth byte
+    lights.show(bytes((1, 2, 3)), 0.3)
+    ((kind, _, body),) = protocol.Receiver().feed(terminal.read())
+    if connects:
+        assert (kind, body, lights.problem) == (protocol.FRAME, bytes((2, 1, 3)), None)
+    else:
+        assert (kind, "firmware install" in lights.problem) == (protocol.HELLO, True)
+    lights.close()
 
 
 def test_a_port_that_stalls_is_given_up(usb):

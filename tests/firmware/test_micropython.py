@@ -8,12 +8,12 @@ from random import Random
 
 import pytest
 
-from polar_race.devices import flashing, pico
+from polar_race.devices import flashing, pico, usb
 from polar_race.devices.link import open_named
 from polar_race_firmware import protocol
 from tests.firmware.test_strip import damaged
 from tests.support.programs import PROJECT, micropython
-from tests.support.terminals import MicroPythonPico
+from tests.support.terminals import MicroPythonPico, Terminal
 
 
 def greet(board):
@@ -55,6 +55,48 @@ def test_damaged_frames_are_dropped_and_the_watchdog_waits_for_the_handshake():
             assert board.report()[1][:300] == b"\x02" * 300
 
 
+def test_rgbw_frames_of_the_longest_string():
+    with (
+        closing(MicroPythonPico()) as board,
+        closing(pico.Pico(partial(pico.open_pico, board.name), 120, "GRBW")) as lights,
+    ):
+        lights.show(bytes(360), 0)
+        board.await_host()
+        assert board.report() == ("watchdog", 8000)
+        lights.show(bytes((3, 2, 1)) * 120, 0.1)
+        assert board.report() == ("pixels", bytes((1, 2, 0, 1)) * 120)
+
+
+def test_half_a_line_does_not_leave_a_stale_frame():
+    hurry = "import polar_race_firmware.strip as strip; strip.SILENCE_MS = 200"
+    with closing(MicroPythonPico(first=hurry)) as board, open_named(board.name) as port:
+        frame = protocol.encode(protocol.FRAME, 1, b"\x1f" * 300)
+        port.write(protocol.encode(protocol.HELLO, 0, protocol.greeting(100)) + frame + frame[:200])
+        while board.report() != ("pixels", b"\x1f" * 300 + bytes(60)):
+            pass
+        assert max(board.report()[1]) < 12, "it breathes"
+        port.write(protocol.encode(protocol.FRAME, 2, b"\x1e" * 300))
+        assert any(board.report()[1][:300] == b"\x1e" * 300 for _ in range(100))
+
+
+@pytest.mark.parametrize("keys", [b"", b"\x01"], ids=["plain", "raw"])
+def test_a_pico_left_at_its_prompt_is_told_to_start_again(keys):
+    """At either of MicroPython's own prompts. A Pico then runs main.py, and this port of it exits."""
+    with closing(Terminal()) as board, open_named(board.name) as port:
+        repl = subprocess.Popen([micropython(), "-i"], stdin=board.device, stdout=board.device, env={})
+        try:
+            port.timeout = 10
+            assert port.read_until(b">>> ").endswith(b">>> ")
+            port.write(keys)
+            port.timeout = 0
+            lights = pico.Pico(lambda: port, 100)
+            for now in (0, 0.5, 1.1):
+                lights.show(bytes(300), now)
+            assert repl.wait(10) == 0
+        finally:
+            repl.kill()
+
+
 @pytest.mark.parametrize("source", sorted((PROJECT / "firmware").rglob("*.py")), ids=lambda path: path.name)
 def test_it_compiles_for_the_picos_processor(source, tmp_path):
     subprocess.run([micropython("mpy-cross"), "-march=armv6m", "-o", tmp_path / "a.mpy", source], check=True)
@@ -68,8 +110,8 @@ def flash(tmp_path, monkeypatch):
     (flash / "port").write_text("ttyACM")
     (flash / "watchdog-armed").touch()
     stand_in = PROJECT / "tests/support/pico/mpremote_stand_in.py"
-    monkeypatch.setattr(flashing, "MPREMOTE", [sys.executable, str(stand_in), str(flash)])
-    monkeypatch.setattr(pico, "find_port", (flash / "port").read_text)
+    monkeypatch.setattr(flashing, "MPREMOTE", [sys.executable, str(stand_in), micropython(), str(flash)])
+    monkeypatch.setattr(usb, "find_pico", (flash / "port").read_text)
     monkeypatch.setattr("polar_race.cli.firmware.time.sleep", lambda _: None)
     return flash
 
@@ -81,8 +123,34 @@ def test_what_firmware_install_copies_runs(run, flash):
         assert show(board, lights, b"\x07" * 300) == b"\x07" * 300
 
 
+def test_another_program_on_the_pico_is_kept(run, flash):
+    for number, program in enumerate(["print('mine')", "print('mine too')"], 1):
+        (flash / "main.py").write_text(program)
+        assert f"as main-before-{number}.py" in run("firmware", "install").stdout
+        assert (flash / f"main-before-{number}.py").read_text() == program
+    assert "another program" not in run("firmware", "install").stdout
+    assert len(list(flash.glob("main*"))) == 3
+
+
+def test_firmware_install_waits_for_a_named_port_and_tries_again(run, flash, monkeypatch, tmp_path):
+    named, waits = tmp_path / "by-id", []
+    (flash / "port").write_text(str(named))
+    for name in ("busy-1", "busy-2"):
+        (flash / name).touch()
+
+    def sleep(seconds):
+        waits.append(seconds)
+        if sum(waits) >= 6:
+            named.touch()
+
+    monkeypatch.setattr("polar_race.cli.firmware.time.sleep", sleep)
+    assert run("firmware", "install", "--port", named).exit_code == 0
+    assert (flash / "polar_race_firmware/strip.py").exists()
+
+
 def test_firmware_install_says_what_is_wrong(run, flash, monkeypatch):
     assert "failed to access ttyUSB9" in run("firmware", "install", "--port", "ttyUSB9").stderr
-    monkeypatch.setattr(pico, "find_port", lambda: None)
+    monkeypatch.setattr(usb, "find_pico", lambda: None)
+    monkeypatch.setattr(usb, "why_no_pico", lambda: usb.NO_PICO)
     result = run("firmware", "install")
     assert (result.exit_code, "BOOTSEL" in result.stderr) == (1, True)

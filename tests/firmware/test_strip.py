@@ -53,17 +53,25 @@ def test_no_bytes_or_messages_upset_it(noise):
     assert shown[-1] == b"abc"
 
 
-@given(st.binary(min_size=360, max_size=360))
-def test_a_frame_never_holds_ctrl_c_and_fits_the_input_buffer(body):
+@given(st.binary(min_size=480, max_size=480))
+def test_the_largest_frame_never_holds_ctrl_c_and_is_taken(body):
     line = protocol.encode(protocol.FRAME, 3, body)
     assert b"\x03" not in line
-    assert len(line) <= 512
     assert protocol.Receiver().feed(line.replace(b"\n", b"\r\n")) == [(protocol.FRAME, 3, body)]
 
 
 @given(st.binary(min_size=300, max_size=300) | st.just(b"\xff" * 300), st.integers(200, 7000))
 def test_the_limit_holds_for_any_frame(values, milliamps):
     assert 100 + sum(limited(values, milliamps)) * 20 / 255 <= milliamps
+
+
+def test_the_white_leds_count_toward_the_limit_and_none_stays_lit_when_the_string_changes():
+    strip, shown, _ = greeted()
+    strip.receive(protocol.encode(protocol.HELLO, 0, protocol.greeting(100, 4)))
+    strip.receive(protocol.encode(protocol.FRAME, 1, b"\x00\x00\x00\xff" * 100))
+    assert 1450 < 100 + sum(shown[-1]) * 20 / 255 <= 1500
+    strip.receive(protocol.encode(protocol.HELLO, 2, protocol.greeting(100)))
+    assert shown[-1] == bytes(400)
 
 
 def test_a_frame_needs_the_handshake_and_the_right_size():

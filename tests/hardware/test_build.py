@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from gpiozero.pins.mock import MockFactory
 
-from polar_race.devices import pico
+from polar_race.devices import usb
 from polar_race.devices.panel import BUTTON_PINS, BUZZER_PIN
 from polar_race.sheets import compass as template
 from polar_race.virtual.build import Build
@@ -30,10 +30,7 @@ def test_the_documented_pins_are_the_codes():
     assert drawn == list(expected.values())[:8]
     (data_pin,) = re.findall(r"DATA_PIN = (\d+)", (PROJECT / "firmware/polar_race_firmware/main.py").read_text())
     assert set(re.findall(r"GP(\d+)", guide + diagram)) == {data_pin}
-    assert (
-        '=="{:04x}", ATTRS{{idProduct}}=="{:04x}"'.format(*pico.USB_ID)
-        in (HARDWARE / "70-polar-race.rules").read_text()
-    )
+    assert f'ATTRS{{idVendor}}=="{usb.PICO_ID[0]:04x}"' in (HARDWARE / "70-polar-race.rules").read_text()
 
 
 def test_the_model_and_the_template_are_the_simulators_default_build():

@@ -36,19 +36,20 @@ class Terminal:
 
 
 class MicroPythonPico(Terminal):
-    """Its stand-in `machine` and `neopixel` report on standard error."""
+    """Its stand-in `machine` and `neopixel` report on standard error. `first` is code to run before the firmware."""
 
-    def __init__(self, flash=None):
+    def __init__(self, flash=None, first=""):
         program = micropython()
         super().__init__()
         path = f"{Path(__file__).parent / 'pico'}:{flash or PROJECT / 'firmware'}:.frozen"
-        main = [flash / "main.py"] if flash else ["-c", "from polar_race_firmware.main import run; run()"]
-        streams = {"stdin": self.device, "stdout": self.device, "stderr": subprocess.PIPE, "text": True}
+        main = [flash / "main.py"] if flash else ["-c", f"{first}\nfrom polar_race_firmware.main import run; run()"]
+        streams = {"stdin": self.device, "stdout": self.device, "stderr": subprocess.PIPE, "bufsize": 0}
         # A Pico has 264 kB of RAM in all.
         self.process = subprocess.Popen([program, "-X", "heapsize=160k", *main], env={"MICROPYPATH": path}, **streams)
 
     def report(self):
-        line = self.process.stderr.readline().split()
+        assert select.select([self.process.stderr], [], [], 20)[0], "the firmware has stopped"
+        line = self.process.stderr.readline().decode().split()
         assert line[:1] in (["pixels"], ["watchdog"]), line + self.process.stderr.readlines()
         return line[0], bytes.fromhex(line[1]) if line[0] == "pixels" else int(line[1])
 

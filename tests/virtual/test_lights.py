@@ -12,9 +12,9 @@ def balloons(table):
     return {space for space, pixel in enumerate(table.lit()[0]) if max(pixel) > 20}
 
 
-@pytest.mark.parametrize("layout", ["reference", "disc"])
-def test_the_pixels_show_the_balloons_in_their_colours(tmp_path, layout):
-    with SimulatedTable(tmp_path, lights=LightsSettings(layout=layout)) as table:
+@pytest.mark.parametrize("chosen", [{}, {"layout": "disc"}, {"colour_order": "GRBW"}])
+def test_the_pixels_show_the_balloons_in_their_colours(tmp_path, chosen):
+    with SimulatedTable(tmp_path, lights=LightsSettings(**chosen)) as table:
         table.begin([1, 2, 3, 4, 1, 4])
         table.run(2)
         spaces = table.lit()[0]

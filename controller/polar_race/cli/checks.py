@@ -5,7 +5,7 @@ import os
 import shlex
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import takewhile
 from statistics import pstdev
@@ -14,11 +14,12 @@ from polar_race.cli.hardware import Hardware
 from polar_race.compass.calibration import parse_calibration
 from polar_race.compass.failures import CAUSES
 from polar_race.compass.geometry import minus
+from polar_race.compass.guide import FlickCounter
 from polar_race.compass.health import field_trouble
-from polar_race.compass.samples import Cleaner, Sample, median_field, saturated
+from polar_race.compass.samples import ONLY_A_MAGNET, WEAKEST, Cleaner, Sample, median_field, saturated
 from polar_race.devices import lis3mdl
 from polar_race.devices.panel import BUTTON_PINS, Panel
-from polar_race.devices.pico import Pico
+from polar_race.devices.pico import TIME_TO_CONNECT, Pico
 from polar_race.errors import NotAllowed, PolarRaceError
 from polar_race.files import stored
 from polar_race.files.boards import load_board
@@ -36,7 +37,8 @@ from polar_race_firmware import protocol
 from polar_race_web import network
 
 _LEAST_ROOM = 10_000_000  # bytes: some hundreds of games
-_WEAKEST, _STRONGEST, _NOISIEST = 150, 1550, 2.0  # µT
+_SEEMS_NO_MAGNET, _STRONGEST, _NOISIEST = 150, 1550, 2.0  # µT
+_TIME_TO_FLICK = 15.0  # seconds
 
 
 class Skipped(Exception):
@@ -51,9 +53,10 @@ class Checks:
         devices: Hardware,
         clock: Callable[[], float],
         sleep: Callable[[float], None],
+        tell: Callable[[str], None],
     ) -> None:
         self._folder, self._settings, self._devices = folder, settings, devices
-        self._clock, self._sleep = clock, sleep
+        self._clock, self._sleep, self._tell = clock, sleep, tell
         self._samples: list[Sample] = []
 
     def in_order(self) -> dict[str, Callable[[], str]]:
@@ -118,11 +121,10 @@ class Checks:
         return "the bus opens"
 
     def _sensor(self) -> str:
-        sensor, until = self._devices.sensor, self._clock() + 1.5
+        sensor = self._devices.sensor
         if sensor.problem in (lis3mdl.NO_BUS, lis3mdl.NO_DRIVER):
             raise Skipped
-        second = takewhile(lambda reading: reading[0] < until, readings(sensor, self._clock, self._sleep))
-        raw = [sample for _, sample in second if sample]
+        raw = list(self._listen(1.5))
         if sensor.problem or not raw:
             raise PolarRaceError(sensor.problem or "it answers too slowly: shorten the SDA and SCL wires")
         if saturated(median_field(raw)):
@@ -144,13 +146,45 @@ class Checks:
             raise _because("saturated")
         if min(noise) == 0:
             raise _because("stuck-axis")
-        if strength < _WEAKEST:
-            raise PolarRaceError(f"only {strength:.0f} µT, so no magnet is near. {CAUSES['no-magnet'][1]}")
         if max(noise) > _NOISIEST:
             raise PolarRaceError(
                 f"noise of {max(noise):.1f} µT: let the arrow rest, and keep the compass 15 cm from the LED wires"
             )
-        return f"{strength:.0f} µT, with noise of {max(noise):.2f} µT"
+        found = f"{strength:.0f} µT, with noise of {max(noise):.2f} µT"
+        # The Earth and the chip's own offset can cancel a weak magnet's field, or pass for one. A flick tells.
+        if strength > ONLY_A_MAGNET or self._fits_calibration():
+            return found
+        magnet = self._field_of_a_flick()
+        if magnet is None and strength < _SEEMS_NO_MAGNET:
+            raise PolarRaceError(
+                f"only {strength:.0f} µT, and no flick was seen. If you did flick the arrow, no magnet is near. "
+                f"{CAUSES['no-magnet'][1]}"
+            )
+        if magnet is None:
+            return f"{found}. No flick was seen, so this may not be the magnet's field"
+        if magnet < WEAKEST:
+            raise _because("weak")
+        return f"{found}; the magnet gives {magnet:.0f} µT as it turns"
+
+    def _field_of_a_flick(self) -> float | None:
+        """The radius of the loop that the field runs round, or None if it does not."""
+        self._tell("Flick the arrow now, to show the magnet.")
+        if self._devices.rig:
+            self._devices.rig.compass.flick()
+        counter = FlickCounter()
+        return counter.diameter / 2 if any(map(counter.feed, self._listen(_TIME_TO_FLICK))) else None
+
+    def _listen(self, seconds: float) -> Iterator[Sample]:
+        until, source = self._clock() + seconds, readings(self._devices.sensor, self._clock, self._sleep)
+        return (sample for _, sample in takewhile(lambda reading: reading[0] < until, source) if sample)
+
+    def _fits_calibration(self) -> bool:
+        try:
+            curve = stored.read(self._folder.calibration, parse_calibration).curve
+        except PolarRaceError:
+            return False
+        relative = minus(median_field(self._samples), curve.centre)
+        return field_trouble(curve, relative, curve.flatten(relative)) is None
 
     def _calibration(self) -> str:
         folder, _ = self._folder, language("en")
@@ -163,10 +197,8 @@ class Checks:
                 raise PolarRaceError("the last attempt failed")
             if trust.needs_north:
                 raise PolarRaceError("the magnet has been off, so north is unknown")
-            if self._samples:
-                relative = minus(median_field(self._samples), calibration.curve.centre)
-                if field_trouble(calibration.curve, relative, calibration.curve.flatten(relative)):
-                    raise PolarRaceError("the field is no longer what it was")
+            if self._samples and not self._fits_calibration():
+                raise PolarRaceError("the field is no longer what it was")
         except NotAllowed:
             raise
         except PolarRaceError as error:
@@ -174,17 +206,20 @@ class Checks:
         return status.quality(_, calibration)
 
     def _lights(self) -> str:
-        lights, until = self._devices.lights, self._clock() + 2
+        lights, until = self._devices.lights, self._clock() + TIME_TO_CONNECT + 0.5
         if lights is None:
             raise Skipped
-        while not lights.connected and self._clock() < until:
+        least = self._clock() + 0.5  # a refusal takes a moment to come back
+        while self._clock() < (least if lights.connected else until):
             lights.show(bytes(3 * self._devices.layout.pixels), self._clock())
             self._sleep(FRAME_PERIOD)
         if not lights.connected:
-            raise PolarRaceError(f'{lights.problem}. With no lights, set lights.driver = "none"')
+            raise PolarRaceError(
+                f'{lights.problem or "they do not answer"}. With no lights, set lights.driver = "none"'
+            )
         if isinstance(lights, Pico):
             return f"the port opens, and the Pico has firmware version {protocol.VERSION}"
-        return "the port opens; an Adalight box does not answer, so check it with --pixels"
+        return "frames go out; such a box does not answer, so check it with --pixels"
 
     def _layout(self) -> str:
         board = load_board(self._settings.table.board)
@@ -205,8 +240,8 @@ class Checks:
         host = table.host or network.default_host(not self._folder.virtual)
         network.listen(host, table.port).close()
         address = network.address(host, table.port)
-        if not self._folder.virtual and network.is_loopback(address):
-            raise PolarRaceError("phones cannot reach the table: join a Wi-Fi network with `sudo nmtui`")
+        if not self._folder.virtual and (why := network.why_out_of_reach(host, address)):
+            raise PolarRaceError(why)
         return address
 
 

@@ -33,7 +33,7 @@ def command(place: options.Place, pixels: bool, buttons: bool) -> None:
         if folder.virtual:
             say("These are the virtual table's simulated parts.")
         failed = []
-        for name, check in Checks(folder, place.settings, devices, live.clock, live.sleep).in_order().items():
+        for name, check in Checks(folder, place.settings, devices, live.clock, live.sleep, say).in_order().items():
             try:
                 say(f"ok      {name}: {check()}")
             except Skipped:

@@ -9,6 +9,7 @@ from polar_race.devices import lis3mdl
 from polar_race.devices.adalight import Adalight
 from polar_race.devices.link import open_named
 from polar_race.devices.pico import Pico, open_pico
+from polar_race.devices.wled import Wled
 from polar_race.files.folder import DataFolder
 from polar_race.files.settings import LightsSettings, load_layout
 from polar_race.lights.layout import Layout
@@ -45,4 +46,6 @@ def connect(
         lights = Pico(partial(open_pico, settings.port), layout.pixels, layout.colour_order)
     elif settings.driver == "adalight":
         lights = Adalight(partial(open_named, settings.port, settings.baud), layout.pixels, settings.baud)
+    elif settings.driver == "wled":
+        lights = Wled(settings.host, settings.udp_port)
     return Hardware(lis3mdl.Magnetometer(lis3mdl.pi_bus), lights, layout, None, None)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 Vector = tuple[float, float, float]
 
+WEAKEST = 120.0  # µT from the magnet. Below this, a phone beside the compass looks like a lost magnet.
+ONLY_A_MAGNET = 480.0  # µT. The Earth, steel and the chip's offset together stay below this.
 _NOISE = 3.0  # µT: smaller jumps are not worth calling spikes
 _FULL_SCALE = 1915.0  # µT: the most that an axis can read, at ±16 gauss
 

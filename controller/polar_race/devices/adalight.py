@@ -1,19 +1,25 @@
 """The lights, through any box that speaks Adalight, such as WLED. The box itself sets the colour order."""
 
 import math
+from itertools import count
 
 from polar_race.devices.link import Link, OpenPort
 
 _BOOT = 2.0  # seconds: opening the port resets many boards, and their boot loaders must hear nothing
 
+# A WLED box that has missed the start of a frame takes these for orders. B0 to B7 change its baud rate, which leaves
+# it deaf, and the others make it talk or wait. So none is ever sent: a colour takes the next lower value instead.
+_ORDERS = frozenset(b"ILOlv{\xc9") | frozenset(range(0xB0, 0xB8))
+_HARMLESS = bytes(next(lower for lower in range(value, -1, -1) if lower not in _ORDERS) for value in range(256))
+
 
 class Adalight:
     def __init__(self, open_port: OpenPort, pixels: int, baud: int) -> None:
         self._link = Link(open_port)
-        self._pixels = pixels
-        high, low = divmod(pixels - 1, 256)
-        self._header = b"Ada" + bytes((high, low, high ^ low ^ 0x55))
-        self._seconds_a_frame = 10 * (len(self._header) + 3 * pixels) / baud
+        # The header must not hold an order either. The box ignores pixels past the end of its string.
+        self._pixels = next(padded for padded in count(pixels) if _ORDERS.isdisjoint(_header(padded)))
+        self._header = _header(self._pixels)
+        self._seconds_a_frame = 10 * (len(self._header) + 3 * self._pixels) / baud
         self._free_at = -math.inf
 
     @property
@@ -30,8 +36,13 @@ class Adalight:
         if self._link.open(now) and now >= max(self._free_at, self._link.opened_at + _BOOT):
             self._free_at = now + self._seconds_a_frame
             self._link.read()
-            self._link.write(self._header + channels)
+            self._link.write(self._header + channels.translate(_HARMLESS).ljust(3 * self._pixels, b"\0"))
 
     def close(self) -> None:
         self._link.write(self._header + bytes(3 * self._pixels))
         self._link.close()
+
+
+def _header(pixels: int) -> bytes:
+    high, low = divmod(pixels - 1, 256)
+    return b"Ada" + bytes((high, low, high ^ low ^ 0x55))

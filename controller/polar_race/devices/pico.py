@@ -1,30 +1,29 @@
 """The lights, through our firmware on a Raspberry Pi Pico."""
 
 import math
+from operator import sub
 
 import serial
-from serial.tools import list_ports
 
+from polar_race.devices import usb
 from polar_race.devices.link import Link, OpenPort, open_named
 from polar_race.errors import N_, PolarRaceError
 from polar_race_firmware import protocol
 
-USB_ID = (0x2E8A, 0x0005)  # a Pico that runs MicroPython
-NO_PICO = N_("no Pico with MicroPython is on USB: check that its cable carries data")
-
 _PATIENCE = 1.0  # seconds without an answer
 _GREET_EVERY = 0.25
 _IN_FLIGHT = 3  # frames; more would only queue up and show late
-
-
-def find_port() -> str | None:
-    return next((port.device for port in list_ports.comports() if (port.vid, port.pid) == USB_ID), None)
+# mpremote and Thonny leave a Pico at its prompt. Enter, Ctrl-B and Ctrl-D start main.py from either kind of prompt.
+# Running firmware takes them for a damaged line.
+_WAKE = b"\r\x02\x04"
+_WAKE_EVERY = 3.0
+TIME_TO_CONNECT = _PATIENCE + _WAKE_EVERY  # seconds of silence, after which waking it has not helped
 
 
 def open_pico(name: str = "") -> serial.Serial:
-    if port := name or find_port():
+    if port := name or usb.find_pico():
         return open_named(port)
-    raise serial.SerialException(NO_PICO)
+    raise serial.SerialException(usb.why_no_pico())
 
 
 class Pico:
@@ -33,15 +32,17 @@ class Pico:
             raise PolarRaceError(f"the Pico drives up to {protocol.MAX_PIXELS} pixels, but the layout has {pixels}")
         self._link = Link(open_port)
         self._pixels = pixels
-        self._order = ["RGB".index(colour) for colour in colour_order]
+        self._order = colour_order
         self._receiver = protocol.Receiver()
-        self._welcome: tuple[int, int] | None = None  # the firmware's version and pixel count
-        self._heard_at = self._sent_at = -math.inf
+        self._greeting = protocol.greeting(pixels, len(colour_order))
+        self._welcome: tuple[int, int, int] | None = None  # the firmware's version, pixels and colours
+        self._heard_at = self._sent_at = self._woken_at = -math.inf
+        self._silent_for = 0.0
         self._sent = self._acknowledged = 0
 
     @property
     def connected(self) -> bool:
-        return self._link.is_open and self._welcome == (protocol.VERSION, self._pixels)
+        return self._link.is_open and self._welcome == (protocol.VERSION, self._pixels, len(self._order))
 
     @property
     def problem(self) -> str | None:
@@ -49,6 +50,8 @@ class Pico:
             return self._link.problem
         if self._welcome:
             return N_("the Pico has another version of the firmware: run `polar-race firmware install`")
+        if self._silent_for < TIME_TO_CONNECT:
+            return N_("the Pico does not answer yet")
         return N_("the Pico does not answer: run `polar-race firmware install`")
 
     def show(self, channels: bytes, now: float) -> None:
@@ -57,14 +60,15 @@ class Pico:
         self._listen(now)
         if self._heard_at < max(now - _PATIENCE, self._link.opened_at):
             self._welcome = None
+        self._silent_for = now - max(self._heard_at, self._link.opened_at)
+        if self._silent_for > _PATIENCE and now - self._woken_at >= _WAKE_EVERY:
+            self._woken_at = now
+            self._link.write(_WAKE)
         overdue = now - self._sent_at >= _GREET_EVERY
         if self.connected and (overdue or (self._sent - self._acknowledged) % 256 < _IN_FLIGHT):
-            ordered = bytearray(len(channels))
-            for place, colour in enumerate(self._order):
-                ordered[place::3] = channels[colour::3]
-            self._send(protocol.FRAME, bytes(ordered), now)
+            self._send(protocol.FRAME, _in_order(channels, self._order), now)
         elif not self.connected and overdue:
-            self._send(protocol.HELLO, protocol.greeting(self._pixels), now)
+            self._send(protocol.HELLO, self._greeting, now)
 
     def close(self) -> None:
         self._link.write(protocol.encode(protocol.BYE, 0))
@@ -80,3 +84,15 @@ class Pico:
                 self._heard_at, self._acknowledged = now, sequence
             if kind == protocol.WELCOME:
                 self._welcome = protocol.parse_greeting(body)
+
+
+def _in_order(channels: bytes, order: str) -> bytes:
+    """A white LED takes over what red, green and blue have in common. So the current only falls."""
+    planes = {"R": channels[0::3], "G": channels[1::3], "B": channels[2::3]}
+    if "W" in order:
+        white = bytes(map(min, *planes.values()))
+        planes = {colour: bytes(map(sub, plane, white)) for colour, plane in planes.items()} | {"W": white}
+    ordered = bytearray(len(channels) // 3 * len(order))
+    for place, colour in enumerate(order):
+        ordered[place :: len(order)] = planes[colour]
+    return bytes(ordered)

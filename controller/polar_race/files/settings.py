@@ -1,6 +1,7 @@
 """The settings file. It is only ever read: what players change at the table is stored with its data."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -16,6 +17,7 @@ from polar_race.lights.layout import ColourOrder, Count, Direction, Layout, Ring
 FORMAT = 1
 EXAMPLE = DATA / "settings.toml"
 INSTALLED = Path("/etc/polar-race/settings.toml")
+_HOST = re.compile(r"[\w.-]+")  # with no http:// and no port
 
 Brightness = Annotated[int, msgspec.Meta(ge=5, le=100)]
 Speed = Annotated[float, msgspec.Meta(ge=0.5, le=2)]
@@ -44,9 +46,11 @@ class TableSettings(_Section, frozen=True):
 
 
 class LightsSettings(_Section, frozen=True):
-    driver: Literal["pico", "adalight", "none"] = "pico"
+    driver: Literal["pico", "adalight", "wled", "none"] = "pico"
     port: Text = ""
     baud: Annotated[int, msgspec.Meta(ge=9600, le=4_000_000)] = 115_200
+    host: Text = ""
+    udp_port: Annotated[int, msgspec.Meta(ge=1, le=65535)] = 21324
     milliamps: Annotated[int, msgspec.Meta(ge=200, le=20_000)] = 1500
     layout: Text = "reference"
     # These override the layout's own.
@@ -90,6 +94,8 @@ def load_settings(path: Path | None) -> Settings:
         with about("lights"):
             if settings.lights.driver == "adalight" and not settings.lights.port:
                 raise PolarRaceError("port: an Adalight box cannot be told from other devices, so name its port")
+            if settings.lights.driver == "wled" and not _HOST.fullmatch(settings.lights.host):
+                raise PolarRaceError('host: give the WLED box\'s address or name alone, such as "wled.local"')
             load_layout(settings.lights)
     return settings
 

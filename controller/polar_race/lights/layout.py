@@ -15,7 +15,11 @@ FORMAT = 1
 Count = Annotated[int, msgspec.Meta(ge=0, le=1000)]
 RingOrder = Literal["inward", "outward"]
 Direction = Literal["anticlockwise", "clockwise"]
-ColourOrder = Literal["RGB", "RBG", "GRB", "GBR", "BRG", "BGR"]
+ColourOrder = Literal[
+    "RGB", "RBG", "GRB", "GBR", "BRG", "BGR",
+    "RGBW", "RBGW", "GRBW", "GBRW", "BRGW", "BGRW",
+    "WRGB", "WRBG", "WGRB", "WGBR", "WBRG", "WBGR",
+]  # fmt: skip
 
 
 class Wiring(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any
 
 import serial
 
-from polar_race.devices.pico import NO_PICO
+from polar_race.devices.usb import NO_PICO
 from polar_race_firmware.strip import Strip
 
 Pixel = tuple[int, int, int]
@@ -15,8 +15,8 @@ Pixel = tuple[int, int, int]
 class VirtualPico:
     def __init__(self, clock: Callable[[], float], pixels: int, colour_order: str) -> None:
         self._clock = clock
-        self._order = [colour_order.index(colour) for colour in "RGB"]
-        self._channels = bytearray(3 * pixels)
+        self._order = colour_order
+        self._channels = bytearray(len(colour_order) * pixels)
         self._lock = threading.RLock()
         self._strip: Strip | None = None
         self._replies = bytearray()
@@ -47,8 +47,13 @@ class VirtualPico:
     def pixels(self) -> list[Pixel]:
         with self._lock:
             self._tick()
-            red, green, blue = (self._channels[place::3] for place in self._order)
-        return list(zip(red, green, blue, strict=True))
+            planes = {colour: self._channels[place :: len(self._order)] for place, colour in enumerate(self._order)}
+        if white := planes.get("W"):  # as the eye sees it
+            planes = {
+                colour: bytearray(min(a + b, 255) for a, b in zip(planes[colour], white, strict=True))
+                for colour in "RGB"
+            }
+        return list(zip(planes["R"], planes["G"], planes["B"], strict=True))
 
     def exchange(self, strip: Strip, data: bytes, wanted: int) -> bytes:
         with self._lock:

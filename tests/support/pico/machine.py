@@ -1,4 +1,6 @@
+import _thread
 import sys
+import time
 
 
 class Pin:
@@ -13,3 +15,25 @@ class WDT:
 
     def feed(self):
         pass
+
+
+class Timer:
+    """A periodic one. A thread stands in for its interrupt."""
+
+    def __init__(self):
+        self._due = None
+        _thread.start_new_thread(self._run, ())
+
+    def init(self, *, period, callback):
+        self._period, self._callback = period, callback
+        self._due = time.ticks_add(time.ticks_ms(), period)
+
+    def deinit(self):
+        self._due = None
+
+    def _run(self):
+        while True:
+            time.sleep_ms(50)
+            due = self._due
+            if due is not None and time.ticks_diff(time.ticks_ms(), due) >= 0:
+                self._callback(self)

@@ -8,13 +8,11 @@ from numpy.typing import NDArray
 
 from polar_race.compass.failures import CalibrationFailed
 from polar_race.compass.geometry import Curve
-from polar_race.compass.samples import Sample, Vector, saturated
+from polar_race.compass.samples import ONLY_A_MAGNET, WEAKEST, Sample, Vector, saturated
 
 Array = NDArray[np.float64]
 
-_WEAKEST = 120.0  # µT. Below this, a phone beside the compass looks like a lost magnet.
 _NO_SIGNAL = 6.0  # µT
-_ONLY_A_MAGNET = 480.0  # µT. The Earth, steel and the chip's offset together stay below this.
 _STUCK_SECONDS = 1.5
 _PILE = 8  # samples at a limit: fewer may be spikes
 
@@ -78,12 +76,12 @@ def _longest_pause(times: Array, changed: NDArray[np.bool_]) -> float:
 
 
 def _check_strength(steady: float, long: float, short: float, marked: bool) -> None:
-    magnet = steady > _ONLY_A_MAGNET
+    magnet = steady > ONLY_A_MAGNET
     if long < _NO_SIGNAL:
         raise CalibrationFailed(("upright" if marked else "few-turns") if magnet else "no-magnet")
     if short < 0.2 * long:  # an arc, not a loop
         raise CalibrationFailed("few-turns")
     if magnet and long < 0.35 * steady:
         raise CalibrationFailed("upright")
-    if (radius := math.sqrt(long * short)) < _WEAKEST:
-        raise CalibrationFailed("weak", f"{radius:.0f} µT, where {_WEAKEST:.0f} is the least")
+    if (radius := math.sqrt(long * short)) < WEAKEST:
+        raise CalibrationFailed("weak", f"{radius:.0f} µT, where {WEAKEST:.0f} is the least")

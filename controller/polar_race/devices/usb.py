@@ -1,0 +1,32 @@
+"""Finds the Pico on USB, or says what is there instead."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from serial.tools import list_ports
+
+from polar_race.errors import N_
+
+PICO_ID = (0x2E8A, 0x0005)  # any Pico that runs MicroPython
+_BLANK_IDS = ((0x2E8A, 0x0003), (0x2E8A, 0x000F))  # a Pico and a Pico 2 that wait for a .uf2 file
+_USB_DEVICES = Path("/sys/bus/usb/devices")
+
+NO_PICO = N_("no Pico with MicroPython is on USB: check that its cable carries data")
+BLANK = N_("the Pico has no MicroPython yet: copy the .uf2 file from micropython.org onto the drive that it shows")
+_OTHER_BOARD = N_(
+    "the board on USB is not a Pico with MicroPython: if it is another RP2040 with MicroPython, "
+    "set lights.port to its name in /dev/serial/by-id/"
+)
+
+
+def find_pico() -> str | None:
+    return next((port.device for port in list_ports.comports() if (port.vid, port.pid) == PICO_ID), None)
+
+
+def why_no_pico() -> str:
+    for device in _USB_DEVICES.glob("*"):  # a blank Pico is a drive, and has no serial port
+        with suppress(OSError):
+            if tuple(int((device / name).read_text(), 16) for name in ("idVendor", "idProduct")) in _BLANK_IDS:
+                return BLANK
+    # Other makers' boards have ids of their own. We never open a port on a guess: that resets many boards.
+    return _OTHER_BOARD if any(port.vid for port in list_ports.comports()) else NO_PICO
