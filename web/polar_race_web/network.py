@@ -7,7 +7,6 @@ from urllib.parse import quote, urlsplit
 
 from polar_race.errors import PolarRaceError
 
-_EVERYWHERE = ("0.0.0.0", "::")
 _NOT_FOR_PHONES = ("docker", "br-", "veth", "virbr", "tun", "tailscale")
 
 
@@ -17,7 +16,9 @@ def default_host(on_a_pi: bool) -> str:
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        both = family == socket.AF_INET6 and is_everywhere(host) and socket.has_dualstack_ipv6()
+        return socket.create_server((host, port), family=family, dualstack_ipv6=both)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise PolarRaceError(f"port {port} is in use: stop what is using it, or give another --port") from None
@@ -26,24 +27,32 @@ def listen(host: str, port: int) -> socket.socket:
         raise PolarRaceError(f"--host: {host[:60]} is not a host's name or address") from None
 
 
-def network_address() -> str | None:
+def is_everywhere(host: str) -> bool:
+    """Whether it is 0.0.0.0, or :: for IPv6 as well."""
+    try:
+        return ipaddress.ip_address(host).is_unspecified
+    except ValueError:
+        return False
+
+
+def network_address(ipv6_too: bool) -> str | None:
     """From the interfaces. Connecting to a public address to see which one is used fails on a hotspot."""
     import ifaddr
 
     found = [
-        (not adapter.name.startswith("wl"), ip.ip)
+        (ip.version, not adapter.name.startswith("wl"), str(ip))
         for adapter in ifaddr.get_adapters()
         if not adapter.name.startswith(_NOT_FOR_PHONES)
-        for ip in adapter.ips
-        if isinstance(ip.ip, str) and not ip.ip.startswith(("127.", "169.254."))
+        for ip in (ipaddress.ip_address(own.ip if isinstance(own.ip, str) else own.ip[0]) for own in adapter.ips)
+        if not (ip.is_loopback or ip.is_link_local) and (ipv6_too or ip.version == 4)
     ]
-    return min(found)[1] if found else None
+    return min(found)[2] if found else None
 
 
 def address(host: str, port: int) -> str:
     """In numbers, because Android often cannot resolve a .local name."""
-    if host in _EVERYWHERE:
-        host = "::1" if host == "::" else network_address() or "127.0.0.1"
+    if is_everywhere(host):
+        host = network_address(ipv6_too=":" in host) or "127.0.0.1"
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
@@ -53,6 +62,15 @@ def is_loopback(base: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def why_out_of_reach(host: str, base: str) -> str | None:
+    """Why no phone can open the table that serves on `host`, and has the address `base`."""
+    if not is_loopback(base):
+        return None
+    if is_everywhere(host):
+        return "phones cannot reach the table, since this computer is on no network: join one, as with `sudo nmtui`"
+    return 'phones cannot reach the table, since it serves this computer alone: set table.host to "0.0.0.0"'
 
 
 def join_link(base: str, key: str) -> str:

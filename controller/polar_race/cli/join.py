@@ -5,9 +5,9 @@ import sys
 import click
 
 from polar_race.cli import options
-from polar_race.cli.terminal import say
+from polar_race.cli.terminal import complain, say
 from polar_race.files.key import Key
-from polar_race_web.network import address, default_host, is_loopback, join_link
+from polar_race_web.network import address, default_host, is_loopback, join_link, why_out_of_reach
 
 
 @click.command("join")
@@ -23,8 +23,16 @@ def command(place: options.Place) -> None:
 
 
 def address_and_key(place: options.Place) -> tuple[str, Key]:
-    table, path = place.settings.table, place.folder.key
-    return address(table.host or default_host(options.on_a_pi()), table.port), Key.kept(path)
+    """With a warning if the address is of no use to a phone."""
+    table, key = place.settings.table, Key.kept(place.folder.key)
+    host = table.host or default_host(options.on_a_pi())
+    warn_if_out_of_reach(host, base := address(host, table.port))
+    return base, key
+
+
+def warn_if_out_of_reach(host: str, base: str) -> None:
+    if why := why_out_of_reach(host, base):
+        complain(f"warning: {why}")
 
 
 def show_join_code(base: str, key: Key) -> None:

@@ -13,7 +13,7 @@ from polar_race.files.boards import load_board
 from polar_race.files.settings import load_layout
 from polar_race.text import terms
 from polar_race.text.catalog import language
-from polar_race_web.network import is_loopback, join_link
+from polar_race_web.network import join_link
 
 _PARTS = ("board", "compass", "rules", "join")
 
@@ -54,8 +54,6 @@ def command(
             cards.draw_rules(sheets, _, chosen)
         else:
             address, key = address_and_key(place)
-            if is_loopback(address):
-                complain(f"warning: phones cannot reach {address}; join a network, and set table.host")
             cards.draw_join(sheets, _, address, join_link(address, key.value))
         disk.replace(out / f"{part}.pdf", sheets.pdf())
         say(f"Saved as {out / f'{part}.pdf'}")
