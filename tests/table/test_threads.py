@@ -9,7 +9,6 @@ from polar_race.virtual.clock import VirtualClock
 
 def run(step, steps, notify=print):
     clock, times = VirtualClock(), []
-    threads = Threads([], clock, notify)
 
     def counted(now):
         times.append(now)
@@ -17,7 +16,10 @@ def run(step, steps, notify=print):
             threads.stop()
         return step(clock, len(times))
 
-    threads.run(Loop("lights", counted, clock.sleep))
+    loop = Loop("lights", counted, clock.sleep)
+    threads = Threads([loop], clock, notify)
+    threads.run(loop)
+    assert threads.rounds == {"lights": steps}
     return times
 
 

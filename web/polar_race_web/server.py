@@ -5,7 +5,7 @@ import logging
 import socket
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -37,8 +37,29 @@ class _Channel(HTTPChannel):
     error_task_class = _JsonError
 
 
+class _Errand:
+    """Takes the way of a request, through the server's loop to a worker. It arrives only if neither has hung."""
+
+    def __init__(self, server: Any) -> None:
+        self._server = server
+        self._sent = self._arrived = 0
+
+    def arrivals(self) -> int:
+        if self._sent == self._arrived:
+            self._sent += 1
+            self._server.trigger.pull_trigger(lambda: self._server.add_task(self))
+        return self._arrived
+
+    def service(self) -> None:
+        self._arrived += 1
+
+    def cancel(self) -> None:
+        pass
+
+
 @contextmanager
-def serving(app: Flask, listener: socket.socket) -> Iterator[None]:
+def serving(app: Flask, listener: socket.socket) -> Iterator[Callable[[], int]]:
+    """Gives a function whose count keeps growing from call to call, as long as the server can answer."""
     logging.getLogger("waitress").setLevel(logging.ERROR)  # it warns whenever a request has to queue
     sockets: dict[int, Any] = {}
     server: Any = create_server(
@@ -66,7 +87,7 @@ def serving(app: Flask, listener: socket.socket) -> Iterator[None]:
     thread = threading.Thread(target=server.run, name="http", daemon=True)
     thread.start()
     try:
-        yield
+        yield _Errand(server).arrivals
     finally:
         server.task_dispatcher.shutdown(timeout=0.5)
         server.trigger.pull_trigger(end_the_loop)

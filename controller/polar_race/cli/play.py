@@ -10,9 +10,9 @@ from random import SystemRandom
 import click
 import msgspec
 
-from polar_race.cli import hardware, options, wiring
+from polar_race.cli import hardware, options, service, wiring
 from polar_race.cli.board import warn_of_trap
-from polar_race.cli.join import show_join_code
+from polar_race.cli.join import show_join_code, warn_if_out_of_reach
 from polar_race.cli.terminal import complain, say
 from polar_race.files.key import Key
 from polar_race.table.threads import Threads
@@ -21,7 +21,7 @@ from polar_race.text import status
 from polar_race.text.catalog import language
 from polar_race_web.app import create_app
 from polar_race_web.context import Context
-from polar_race_web.network import address, default_host, listen
+from polar_race_web.network import address, default_host, is_everywhere, listen
 from polar_race_web.server import serving
 
 
@@ -57,11 +57,13 @@ def command(
         threads = Threads(loops, time.monotonic, table.inbox.notices.append)
         threads.start()
         stack.callback(threads.join, 1.0)
-        stack.enter_context(serving(app, listener))
+        answers = stack.enter_context(serving(app, listener))
         for close in (table.inbox.close, table.feed.close, threads.stop):
             stack.callback(close)
 
         say(f"The {'virtual ' * folder.virtual}table is at {address(host, port)}")
+        if is_everywhere(host):
+            warn_if_out_of_reach(host, address(host, port))
         if show_key or sys.stdout.isatty():
             show_join_code(address(host, port), key)
         view = table.feed.view
@@ -69,8 +71,9 @@ def command(
         if devices.lights and (misfit := devices.layout.misfit(view.scene.board)):
             complain(f"the lights cannot show this board: {misfit}")
         _report(view)
+        watchdog = service.Watchdog(lambda: threads.rounds | {"http": answers()})
         while True:
-            time.sleep(3600)
+            time.sleep(watchdog.step())
 
 
 def _interrupt(number: int, frame: object) -> None:

@@ -22,6 +22,7 @@ class Loop(NamedTuple):
 class Threads:
     def __init__(self, loops: Sequence[Loop], clock: Callable[[], float], notify: Notify) -> None:
         self._clock, self._notify = clock, notify
+        self.rounds = {loop.name: 0 for loop in loops}  # a loop that fails still comes round; one that hangs does not
         self._stopping = False
         self._threads = [threading.Thread(target=self.run, args=[loop], name=loop.name, daemon=True) for loop in loops]
 
@@ -49,6 +50,7 @@ class Threads:
                     self._notify(Notice(f"loop-{loop.name}", type(error).__name__))
                     quiet_until = now + _REPEAT_LOG
                 period = _AFTER_FAILURE
+            self.rounds[loop.name] += 1
             # Keep to the beat, unless woken early or a whole period late.
             due = (due if 0 <= now - due < period else now) + period
             loop.wait(max(due - self._clock(), 0))
