@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test lint release-checks bench soak pictures
+.PHONY: play test lint release-checks system-test bench soak pictures
 
 play: .venv/has-play
 	@$(BIN)/polar-race play --show-key $(ARGS)
@@ -17,8 +17,11 @@ lint: .venv/has-lint
 	$(BIN)/lint-imports
 
 release-checks: .venv/has-release
-	shellcheck hardware/install.sh .ci/run
+	shellcheck hardware/install.sh .ci/run tests/system/inside/*.sh tests/system/inside/raspi-config
 	$(BIN)/python -m pytest tests/release $(ARGS)
+
+system-test: .venv/has-release
+	$(BIN)/python -m pytest tests/system --numprocesses=2 --dist=loadfile --verbose --durations=0 --durations-min=20 $(ARGS)
 
 bench: .venv/has-test
 	$(BIN)/python -m tests.benchmarks $(ARGS)

@@ -1,35 +1,50 @@
 #!/usr/bin/env bash
 # Installs or upgrades the table on 64-bit Raspberry Pi OS:  sudo hardware/install.sh
 # Removes it, and keeps its games and settings:              sudo hardware/install.sh --uninstall
+#
+# The new version is built beside the running one. If it then does not answer, the old one is put back.
 set -euo pipefail
 umask 022
 
 project=$(cd "$(dirname "$0")/.." && pwd)
-root=${POLAR_RACE_ROOT:-} # a scratch folder that stands in for /, for tests
-venv=$root/opt/polar-race
-data=$root/var/lib/polar-race
-settings=$root/etc/polar-race/settings.toml
-unit=$root/etc/systemd/system/polar-race.service
-rules=$root/etc/udev/rules.d/70-polar-race.rules
-link=$root/usr/local/bin/polar-race
+venv=/opt/polar-race
+draft=/opt/polar-race.new       # the new version, until it is whole
+before=/opt/polar-race.before   # the old version, its files and its data, until the new one has answered
+home=/var/lib/polar-race
+failed_data=/var/lib/polar-race.failed
+settings=/etc/polar-race/settings.toml
+unit=/etc/systemd/system/polar-race.service
+rules=/etc/udev/rules.d/70-polar-race.rules
+wifi=/etc/NetworkManager/conf.d/polar-race.conf
+link=/usr/local/bin/polar-race
 
 fail() {
     echo "install.sh: $1" >&2
     exit "${2:-1}"
 }
 
-install_program() {
-    local packages=(python3-venv fonts-dejavu-core)
-    if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
-        apt-get update
-        apt-get install -y "${packages[@]}"
+# ---- Steps that leave a running table alone
+
+install_packages() {
+    local packages=(python3-venv fonts-dejavu-core curl iproute2 iw)
+    if [ "$(dpkg-query -W -f '${db:Status-Status}\n' "${packages[@]}" 2>/dev/null | grep -cx installed)" != ${#packages[@]} ]; then
+        { apt-get update && apt-get install -y "${packages[@]}"; } ||
+            fail "apt could not install ${packages[*]}. Check the network, and run this again."
     fi
-    python3 -m venv "$venv"
-    # pip fetches everything before it changes anything, so a failed download leaves the old version running.
-    "$venv/bin/pip" install --prefer-binary "${project}[pi,print]" ||
-        fail "pip could not install polar-race. Check the network, and run this again."
-    mkdir -p "$(dirname "$link")"
-    ln -sfn "$venv/bin/polar-race" "$link"
+}
+
+build_draft() {
+    rm -rf "$draft"
+    # A copy already has most of the libraries. It is of no use once the system has another Python.
+    if "$venv/bin/python" -c 'import pip' 2>/dev/null; then
+        cp -a "$venv" "$draft"
+    else
+        python3 -m venv "$draft"
+    fi
+    "$draft/bin/python" -m pip install --disable-pip-version-check --prefer-binary "${project}[pi,print]" ||
+        fail "pip could not install polar-race, and nothing has changed. Check the network, and run this again."
+    # Each script names the folder that it was installed in.
+    { grep -rlIF "$draft" "$draft/bin" "$draft/pyvenv.cfg" || true; } | xargs -r sed -i "s|$draft|$venv|g"
 }
 
 install_user() {
@@ -37,65 +52,230 @@ install_user() {
         groupadd --system --force "$group"
     done
     if ! id polar-race >/dev/null 2>&1; then
-        useradd --system --user-group --home-dir "$data" --no-create-home --shell /usr/sbin/nologin polar-race
+        useradd --system --user-group --home-dir "$home" --no-create-home --shell /usr/sbin/nologin polar-race
     fi
     # The person who installs can then run doctor and the compass commands on the service's data.
     if [ -n "${SUDO_USER:-}" ] && [ "$SUDO_USER" != root ]; then
         usermod --append --groups polar-race,i2c,gpio,dialout "$SUDO_USER"
     fi
-    for folder in "$data" "$data/table" "$data/boards"; do
-        mkdir -p "$folder"
-        chown polar-race:polar-race "$folder"
-        chmod 2770 "$folder"
-    done
+    mkdir -p "$home/table" "$home/boards"
+    # This also opens to the service whatever someone has copied in.
+    chown -R polar-race:polar-race "$home/"
+    chmod -R ug+rwX "$home/"
+    find "$home/" -type d -exec chmod 2770 {} +
 }
 
-install_service() {
+install_settings() {
     if [ ! -e "$settings" ]; then
         mkdir -p "$(dirname "$settings")"
-        "$venv/bin/polar-race" settings 2>/dev/null | sed "s|^# data = \"\"|data = \"$data\"|" >"$settings.new"
+        "$draft/bin/python" -I -m polar_race settings 2>/dev/null | sed "s|^# data = \"\"|data = \"$home\"|" >"$settings.new" ||
+            fail "the new version does not run, and nothing has changed."
+        sync "$settings.new"
         mv "$settings.new" "$settings"
     fi
-    install -D -m 644 "$project/hardware/70-polar-race.rules" "$rules"
-    install -D -m 644 "$project/hardware/polar-race.service" "$unit"
-    raspi-config nonint do_i2c 0
-    udevadm control --reload
-    udevadm trigger --subsystem-match=tty
-    systemctl daemon-reload
-    systemctl enable polar-race
-    systemctl restart polar-race
-    sync # this table is switched off by its plug
 }
 
-show_address() {
-    for _ in $(seq 60); do
-        [ -e "$data/table/key.json" ] && break
+# Prints the data folder that the settings name, as the service would find it.
+data_folder() {
+    runuser --user polar-race -- "$draft/bin/python" -I -c '
+import pathlib, sys
+from polar_race.errors import PolarRaceError
+from polar_race.files.settings import load_settings
+try:
+    print(load_settings(pathlib.Path(sys.argv[1])).data)
+except PolarRaceError as error:
+    sys.exit(str(error))' "$settings"
+}
+
+# ---- Changing over, and going back
+
+service_property() {
+    systemctl show --value --property "$1" polar-race
+}
+
+page_loads() {
+    local address
+    address=$(ss --no-header --listening --tcp --numeric --processes |
+        awk -v owner="pid=$(service_property MainPID)," 'index($0, owner) { sub(/^\*/, "localhost", $4); print $4; exit }')
+    [ -n "$address" ] && curl --fail --fail-early --silent --globoff --noproxy '*' --max-time 30 \
+        --output /dev/null "http://$address/api/state" --output /dev/null "http://$address/"
+}
+
+# Starts the table. It has answered if its page loads, and loads again from the same process ten seconds later.
+start_and_await_answer() {
+    local run deadline=$((SECONDS + 180))
+    systemctl daemon-reload
+    timeout 180 systemctl restart polar-race 2>/dev/null || return 1
+    run=$(service_property InvocationID)
+    until page_loads; do
+        [ "$SECONDS" -lt "$deadline" ] && [ "$(service_property InvocationID)" = "$run" ] || return 1
         sleep 1
     done
-    systemctl is-active --quiet polar-race || fail "the table did not start. See why with: journalctl -u polar-race"
-    echo "Installed. Log out and in again before you run polar-race doctor."
-    "$venv/bin/polar-race" join --settings "$settings"
+    sleep 10
+    page_loads && [ "$(service_property InvocationID)" = "$run" ]
 }
 
-uninstall() {
+stop_table() {
+    [ ! -e "$unit" ] || systemctl stop polar-race
+}
+
+keep_old_version() {
+    local data=$1
+    rm -rf "$before"
+    mkdir -m 700 "$before" "$before/files"
+    for file in "$unit" "$rules"; do
+        [ ! -e "$file" ] || cp -a "$file" "$before/files"
+    done
+    stop_table
+    if [ -d "$data" ]; then
+        cp -a "$data/." "$before/data"
+        ln -s "$data" "$before/data-folder"
+    fi
+    sync
+    touch "$before/whole"
+    sync # this table is switched off by its plug, which may be pulled at any moment
+}
+
+change_over() {
+    [ ! -e "$venv" ] || mv "$venv" "$before/venv"
+    mv "$draft" "$venv"
+    ln -sfn "$venv/bin/polar-race" "$link"
+    install -D -m 644 "$project/hardware/70-polar-race.rules" "$rules"
+    install -D -m 644 "$project/hardware/polar-race.service" "$unit"
+    udevadm control --reload
+    udevadm trigger --subsystem-match=tty
+    systemctl --quiet enable polar-race
+    sync
+}
+
+# It can be run again after a power cut at any point.
+put_old_version_back() {
+    [ -e "$before/whole" ] || return 0
+    touch "$before/going-back"
+    sync
+    stop_table
+    if [ -e "$before/data" ] && ! diff -rq "$before/data" "$before/data-folder/" >/dev/null; then
+        local aside
+        aside=$(mktemp -d "$failed_data-XXXX")
+        find "$before/data-folder/" -mindepth 1 -maxdepth 1 -exec mv -t "$aside" {} +
+        cp -a "$before/data/." "$before/data-folder/"
+        echo "The data is as it was before. What the new version made of it is kept in $aside."
+    fi
+    if [ -e "$before/venv" ]; then
+        rm -rf "$venv"
+        mv "$before/venv" "$venv"
+    fi
+    if [ -e "$before/files/${unit##*/}" ]; then
+        for file in "$unit" "$rules"; do
+            [ ! -e "$before/files/${file##*/}" ] || cp -a "$before/files/${file##*/}" "$file"
+        done
+        udevadm control --reload
+    elif [ -e "$unit" ]; then
+        systemctl --quiet disable polar-race # the program stays, so that the doctor can be run
+        rm "$unit"
+    fi
+    sync
+}
+
+forget_old_version() {
+    rm -f "$before/whole"
+    sync
+    rm -rf "$before" "$draft"
+}
+
+# Runs if the script ends for any reason between stopping the old version and hearing from the new one.
+go_back() {
+    trap '' HUP INT TERM PIPE
+    set +e
+    put_old_version_back
+    forget_old_version
+    if [ ! -e "$unit" ]; then
+        systemctl daemon-reload
+        fail "the table did not start, so its service is not installed. Mend the cause, and run this again."
+    elif start_and_await_answer; then
+        fail "the new version did not start. The version that you had is running again, with its games."
+    fi
+    fail "the new version did not start. The version that you had is back, but it does not answer either."
+}
+
+# ---- Wi-Fi
+
+set_up_wifi() {
+    # Power saving delays each tap on a phone by a tenth of a second or more. Neither step drops the connection.
+    mkdir -p "$(dirname "$wifi")"
+    printf '%s\n' '# Written by the polar-race installer: 2 switches power saving off.' \
+        '[connection-polar-race]' 'wifi.powersave = 2' >"$wifi"
+    nmcli general reload conf 2>/dev/null || true
+    local radios
+    radios=$(iw dev 2>/dev/null | awk '$1 == "Interface" { print $2 }') || true
+    for radio in $radios; do
+        iw dev "$radio" set power_save off 2>/dev/null || true
+    done
+    if [ -n "$radios" ] && [[ ! $(iw reg get | awk '$1 == "country" && !seen++ { print $2 }') =~ ^[A-Z]{2} ]]; then
+        echo "No Wi-Fi country is set, and a Pi keeps its Wi-Fi off until one is. Set yours, here GB, with:"
+        echo "    sudo raspi-config nonint do_wifi_country GB"
+    fi
+}
+
+# ---- The two jobs
+
+install_table() {
+    if ! command -v raspi-config >/dev/null || [ "$(dpkg --print-architecture)" != arm64 ]; then
+        fail "this needs 64-bit Raspberry Pi OS. On any other computer, run: make play"
+    fi
+    install_packages
+    if [ -e "$before" ]; then
+        echo "The last run was cut short. Checking which version works."
+        if [ -e "$before/going-back" ] || [ ! -e "$unit" ] || ! start_and_await_answer; then
+            put_old_version_back
+            [ ! -e "$unit" ] || start_and_await_answer || true
+        fi
+        forget_old_version
+    fi
+    trap 'rm -rf "$draft"' EXIT
+    build_draft
+    install_user
+    install_settings
+    local data
+    data=$(data_folder) || fail "the new version cannot read $settings, and nothing has changed."
+    raspi-config nonint do_i2c 0
+
+    echo "Starting the table."
+    trap go_back EXIT
+    keep_old_version "$data"
+    local log_from
+    log_from=$(journalctl --lines=0 --show-cursor --quiet | sed -n 's/^-- cursor: //p')
+    change_over
+    if ! start_and_await_answer; then
+        journalctl --unit=polar-race ${log_from:+"--after-cursor=$log_from"} --no-pager --output=cat | tail -n 25 >&2
+        exit 1
+    fi
+    trap - EXIT
+    forget_old_version
+
+    set_up_wifi
+    sync
+    echo "Installed. Log out and in again before you run polar-race doctor."
+    "$link" join --settings "$settings" --data "$data"
+}
+
+uninstall_table() {
     if [ -e "$unit" ]; then
         systemctl disable --now polar-race
     fi
-    rm -rf "$venv" "$link" "$unit" "$rules"
+    rm -rf "$venv" "$draft" "$before" "$link" "$unit" "$rules" "$wifi"
     systemctl daemon-reload
-    echo "Removed. The games in $data, the settings in $settings and the user polar-race are kept."
+    sync
+    echo "Removed. The games in $home, the settings in $settings and the user polar-race are kept."
 }
 
 [ $# -eq 0 ] || [ "$*" = --uninstall ] || fail "usage: sudo hardware/install.sh [--uninstall]" 2
 [ "$(id -u)" = 0 ] || fail "run this with sudo."
+exec 9>/run/polar-race-installer.lock
+flock --nonblock 9 || fail "the installer is running already. Wait for it to end."
+cd /
 if [ $# -gt 0 ]; then
-    uninstall
+    uninstall_table
 else
-    if ! command -v raspi-config >/dev/null || [ "$(dpkg --print-architecture)" != arm64 ]; then
-        fail "this needs 64-bit Raspberry Pi OS. On any other computer, run: make play"
-    fi
-    install_program
-    install_user
-    install_service
-    show_address
+    install_table
 fi

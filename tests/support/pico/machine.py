@@ -33,7 +33,7 @@ class Timer:
 
     def _run(self):
         while True:
-            time.sleep_ms(50)
+            time.sleep(0.05)
             due = self._due
             if due is not None and time.ticks_diff(time.ticks_ms(), due) >= 0:
                 self._callback(self)

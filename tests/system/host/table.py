@@ -1,0 +1,147 @@
+"""A family at the installed table. They act through its pins, its sensor and its page, as at a real one."""
+
+import base64
+import json
+import math
+from random import Random
+
+from polar_race.compass.geometry import direction_at, middle_of
+from polar_race.devices.panel import BUTTON_PINS
+from polar_race.files.settings import LightsSettings, load_layout
+from polar_race.lights.palette import BALLOONS
+from polar_race.rules.winds import DIRECTIONS
+from tests.system.host.arrow import Arrow
+
+DATA = "/var/lib/polar-race/table"
+SPACES = load_layout(LightsSettings()).wiring.spaces
+
+
+class Table:
+    def __init__(self, guest):
+        self.guest, self.arrow, self._die = guest, Arrow(seed=1), Random(1)
+        self.winds = self.respins = 0
+
+    def switch_on(self):
+        self.guest.switch_on(self.arrow.track()[0])
+
+    def service(self, name):
+        return self.guest.run(f"systemctl show --value --property={name} polar-race")
+
+    def restart(self):
+        self.guest.run("systemctl restart polar-race")
+        return self.until("an answer", bool)
+
+    # The page
+
+    @property
+    def state(self):
+        """Empty while the table does not answer."""
+        status, text = self.guest.call("request", "/api/state")
+        return json.loads(text) if status == 200 else {}
+
+    def key(self):
+        return json.loads(self.guest.run(f"cat {DATA}/key.json"))["key"]
+
+    def act(self, kind, **fields):
+        status, text = self.guest.call("request", "/api/actions", json.dumps({"type": kind, **fields}), self.key())
+        assert status == 200, text
+        return json.loads(text)
+
+    def until(self, what, condition, seconds=90):
+        """The first state that meets the condition."""
+        return self.guest.until(what, lambda: (state := self.state) and condition(state) and state, seconds)
+
+    def until_all_is_well(self):
+        def well(state):
+            return state["wind_source"] == "compass" and state["lights"]["connected"]
+
+        state = self.until("the compass and the lights", well)
+        assert state["notices"] == []
+        return state
+
+    # The buttons, the arrow and the lights
+
+    def press(self, button, seconds=0.12):
+        self.guest.call("press", BUTTON_PINS[button], seconds)
+        self.guest.sleep(0.6)  # or the next would count as a double press
+
+    def move_arrow(self):
+        """Starts the movement that `arrow` was given. Returns the seconds that it will take."""
+        track, seconds = self.arrow.track()
+        self.guest.call("play_field", base64.b64encode(track).decode())
+        return seconds
+
+    def flick(self, turns_a_second=None):
+        self.arrow.flick(turns_a_second)
+        self.guest.sleep(self.move_arrow() + 1)
+
+    def until_lights_show(self, state):
+        """Each balloon that is off the launch field has its own colour on its own pixel."""
+
+        def shown():
+            frame, game = bytes.fromhex(self.guest.call("pixels")).ljust(300, b"\0"), state["game"]
+            flying = [seat for seat, space in enumerate(game["positions"]) if space and seat not in game["out"]]
+            assert flying
+            pixels = {seat: frame[3 * SPACES[game["positions"][seat]] :][:3] for seat in flying}
+            return all(_looks_like(pixel, BALLOONS[state["colours"][seat]]) for seat, pixel in pixels.items())
+
+        self.guest.until("the balloons on the lights", shown, 60, every=0.1)
+
+    # Playing
+
+    def calibrate(self):
+        self.until("the sensor", lambda state: state["wind"]["reason"] != "unplugged")
+        self.act("calibrate")
+        while not (progress := self.state["calibrating"])["next_mark"]:
+            if progress["flicks"] < 3:
+                self.flick(6)
+                self.until("the flick to count", lambda state: state["calibrating"] != progress)  # noqa: B023
+            else:
+                self.until("the marks", lambda state: state["calibrating"]["next_mark"])
+        for direction in DIRECTIONS:
+            self.until(f"mark {direction}", lambda state: state["calibrating"]["next_mark"] == direction)  # noqa: B023
+            self.arrow.point(middle_of(direction))
+            self.guest.sleep(self.move_arrow() + 0.8)
+            self.press(1)
+        state = self.until("a verdict", lambda state: state["verdict"])
+        assert (state["verdict"], state["calibration"]["grade"] in ("excellent", "good")) == ("passed", True)
+
+    def roll(self, value):
+        before = self.state["inputs"]
+        self.press(value)
+        assert self.until("the roll", lambda state: state["inputs"] != before)["inputs"] == [*before, value]
+
+    def spin(self):
+        """Until a wind is taken, which must be where the arrow points."""
+        before = self.state["inputs"]
+        for refusals in range(6):
+            self.flick()
+            state = self.until("a wind or a refusal", lambda state: _answered(state, before, refusals))  # noqa: B023
+            if state["inputs"] != before:
+                assert state["inputs"] == [*before, direction_at(self.arrow.degrees)]
+                self.winds += 1
+                return
+            self.respins += 1
+        raise AssertionError(f"six spins in a row were refused: {state['wind']}")
+
+    def play(self, enough=lambda state: False):
+        """Rolls and spins until there is a winner, or the state is enough."""
+        while (state := self.state)["game"]["waiting"] and not enough(state):
+            if state["game"]["waiting"]["for"] == "wind":
+                self.spin()
+            else:
+                self.roll(self._die.randint(1, 6))
+        return state
+
+    def play_to_a_rose(self):
+        state = self.play(lambda state: state["game"]["waiting"]["for"] == "wind")
+        assert state["game"]["waiting"], "the game ended before another Rose"
+        return state
+
+
+def _answered(state, inputs, refusals):
+    return state["inputs"] != inputs or state["wind"]["refusals"] > refusals
+
+
+def _looks_like(pixel, colour):
+    return max(pixel) > 20 and math.dist(*([value / max(rgb) for value in rgb] for rgb in (pixel, colour))) < 0.1

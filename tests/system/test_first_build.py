@@ -1,0 +1,187 @@
+"""A new owner installs this checkout, calibrates, and plays while things go wrong."""
+
+import re
+from statistics import median
+
+import pytest
+
+from polar_race.devices.panel import BUTTON_PINS
+from tests.benchmarks.report import percentile
+from tests.system.host.cards import new_card
+from tests.system.host.guest import Guest
+from tests.system.host.table import DATA, SPACES, Table
+
+INSTALL = "sudo polar-race/hardware/install.sh"
+FOUR = ["Ada", "Ben", "Cy", "Di"]
+TO_THE_ROSE = [1, 2, 3, 4, 1, 5]
+
+
+@pytest.fixture(scope="module")
+def table(tmp_path_factory):
+    with Guest(tmp_path_factory.mktemp("first-build"), new_card(), header_is_first_chip=False) as guest:
+        table = Table(guest)
+        table.switch_on()
+        guest.run("cp -r /bench/project polar-race", "pi")
+        yield table
+
+
+def doctor(table, folder="/"):
+    return table.guest.attempt(f"cd {folder} && polar-race doctor", "pi")
+
+
+def test_the_installer_refuses_with_a_reason(table):
+    guest = table.guest
+    guest.run("mkdir /tmp/old && printf '#!/bin/sh\\necho armhf' >/tmp/old/dpkg && chmod +x /tmp/old/dpkg")
+    for command, words in [
+        ("polar-race/hardware/install.sh", "sudo"),
+        ("sudo PATH=/tmp/old:/usr/sbin:/usr/bin polar-race/hardware/install.sh", "64-bit"),
+        (f"sudo flock /run/polar-race-installer.lock {INSTALL}", "running already"),
+    ]:
+        status, said = guest.attempt(command, "pi")
+        assert (status, words in said) == (1, True), said
+    assert guest.attempt("id polar-race")[0] == 1
+
+
+def test_it_installs_and_the_table_answers_at_once(table):
+    guest = table.guest
+    guest.until("the radio", lambda: guest.attempt("iw dev wlan0 set power_save on")[0] == 0)
+    said = guest.run(INSTALL, "pi")
+    assert table.state["wind"]["reason"] == "no-calibration"
+    for words in ("Installed.", "No Wi-Fi country is set", "this computer is on no network"):
+        assert words in said
+    assert guest.run("iw dev wlan0 get power_save") == "Power save: off"
+    assert "wifi.powersave=2" in guest.run("NetworkManager --print-config")
+    assert guest.run("ls /opt") == "polar-race"
+    assert "Wind Compass" in guest.call("request", "/compass")[1]
+
+
+def test_the_login_user_makes_files_that_the_service_can_use(table):
+    """The journal is made anew under the strictest umask, and then the service must write to it."""
+    guest = table.guest
+    guest.run(f"systemctl stop polar-race && rm {DATA}/*")
+    serve = "polar-race play --port 0 >said 2>&1 & until grep -q 'Wind by' said; do sleep 1; done; kill $!; wait $!"
+    guest.run(f"umask 077; {serve}", "pi")
+    assert set(guest.run(f"stat --format=%U {DATA}/*").split()) == {"pi"}
+    table.restart()
+    assert table.act("new_game", players=FOUR)["notices"] == []
+
+
+def test_it_calibrates(table):
+    table.calibrate()
+    table.until_all_is_well()
+
+
+def test_the_power_is_cut_in_mid_game_and_it_resumes(table):
+    table.act("new_game", players=FOUR)
+    for value in TO_THE_ROSE:
+        table.roll(value)
+    table.spin()
+    assert table.guest.call("count", "pulses") > 100, "the buzzer sounds"
+    before = table.play_to_a_rose()
+    table.arrow.flick()
+    table.guest.sleep(table.move_arrow() / 3)
+    table.guest.pull_the_plug()
+    table.switch_on()
+    after = table.until_all_is_well()
+    assert [after[name] for name in ("version", "inputs", "game")] == [before[n] for n in ("version", "inputs", "game")]
+    table.until_lights_show(after)
+    table.spin()
+
+
+def test_the_sensor_is_unplugged_and_comes_back(table):
+    table.play_to_a_rose()
+    table.guest.call("set_part", "plugged", 0)
+    table.until("the die", lambda state: state["wind"]["reason"] == "unplugged")
+    table.roll(4)
+    table.guest.call("set_part", "plugged", 1)
+    table.until_all_is_well()
+    table.play_to_a_rose()
+    table.guest.call("set_part", "garble", "21 00")  # the range, as noise on the bus could change it
+    table.guest.sleep(2)
+    table.spin()
+
+
+def test_the_pico_is_unplugged_and_comes_back(table):
+    guest = table.guest
+    for product, words in [(None, "cable"), ("0x0003", "no MicroPython"), ("0x101f", "lights.port")]:
+        guest.call("plug_pico", product)
+        table.until(words, lambda state: words in (state["lights"]["problem"] or ""))  # noqa: B023
+    inputs = table.state["inputs"]
+    state = table.play(lambda state: state["inputs"] != inputs)
+    guest.call("plug_pico", "0x0005")
+    table.until_all_is_well()
+    table.until_lights_show(state)
+    assert "ID_MM_DEVICE_IGNORE=1" in guest.run("udevadm info /dev/serial/by-id/*")
+
+
+def test_the_game_is_played_to_its_winner(table, record_property):
+    state = table.play()
+    assert (state["game"]["phase"], len(state["game"]["out"]), state["notices"]) == ("over", 3, [])
+    assert table.winds == sum(isinstance(given, str) for given in state["inputs"]) >= 3
+    assert re.search(rf"<h1>.*{FOUR[state['game']['winner']]}.* wins", table.guest.call("request", "/")[1])
+    assert table.service("NRestarts") == "0"
+    record_property(
+        "The game: inputs · winds, all right · spins refused",
+        f"{len(state['inputs'])} · {table.winds} · {table.respins}",
+    )
+
+
+def test_figures_in_play(table, record_property):
+    """Nothing here asserts a speed."""
+    guest, spins = table.guest, []
+    guest.call("open_pages", 6)
+    table.act("new_game", players=FOUR)
+    guest.sleep(3)
+    waiting = guest.call("rates", 10)
+    delays = [guest.call("press_to_frame", BUTTON_PINS[3], SPACES[1]) for _ in range(40)]
+    for _ in range(3):
+        table.act("new_game", players=FOUR)
+        for value in TO_THE_ROSE:
+            table.act("roll", value=value)
+        guest.sleep(3)
+        table.arrow.flick(10)
+        seconds = table.move_arrow()
+        spins.append(guest.call("rates", seconds))
+        guest.sleep(1)
+    guest.call("open_pages", 0)
+    spin = {name: median(rates[name] for rates in spins) for name in waiting}
+    assert spin["transfers"] < 1.1 * spin["readings"]
+    record_property(
+        "Of the core, six pages open: waiting · in mid-spin", f"{waiting['processor']:.0%} · {spin['processor']:.0%}"
+    )
+    record_property(
+        "In mid-spin: polls · new samples a second", f"{spin['readings']:.0f} · {spin['fresh_readings']:.0f}"
+    )
+    record_property(
+        "Button to frame, six pages open: median · p95 of 40",
+        f"{1000 * median(delays):.0f} · {1000 * percentile(delays, 95):.0f} ms",
+    )
+    record_property("Resident, after a game", f"{guest.call('resident_kib') / 1024:.0f} MiB")
+
+
+def test_it_serves_both_kinds_of_address(table, record_property):
+    guest = table.guest
+    guest.run("""sed -i '0,/^# host = ""/s//host = "::"/' /etc/polar-race/settings.toml""")
+    guest.run("nmcli device set wlan0 managed no && ip address add 192.0.2.7/24 dev wlan0 && ip link set wlan0 up")
+    guest.run("systemctl stop polar-race && sync && echo 3 >/proc/sys/vm/drop_caches")
+    table.restart()
+    assert [guest.call("request", "/api/state", None, "", host)[0] for host in ("127.0.0.1", "::1")] == [200, 200]
+    assert guest.run("polar-race join", "pi").startswith("The table is at http://192.0.2.7:8080/")
+    began, ready = (int(table.service(f"{name}TimestampMonotonic")) for name in ("ExecMainStart", "ActiveEnter"))
+    record_property("Service start to serving", f"{(ready - began) / 1e6:.1f} s")
+
+
+def test_the_doctor_runs_as_the_login_user(table):
+    guest = table.guest
+    guest.run("systemctl stop polar-race")
+    status, said = doctor(table, "/usr")
+    assert (status, len(re.findall("(?m)^ok ", said))) == (0, 9), said
+    guest.run(f"chown root:root {DATA}/journal.sqlite && chmod 644 {DATA}/journal.sqlite")
+    status, said = doctor(table, "~")
+    (remedy,) = re.findall(r"FAILED  Data folder: .*journal.sqlite shut out you: run `(.*)`", said)
+    assert guest.run("find /home /tmp /run -name '.lgd*'") == ""
+    table.restart()
+    status, said = guest.call("request", "/api/actions", '{"type": "play_again"}', table.key())
+    assert (status, "no permission to use journal.sqlite" in said) == (507, True)
+    guest.run(remedy, "pi")
+    assert table.act("play_again")["notices"] == []

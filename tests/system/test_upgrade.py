@@ -1,0 +1,99 @@
+"""An owner who has played on the release upgrades to this checkout, after two upgrades that fail."""
+
+import re
+
+import pytest
+
+from tests.system.host import projects
+from tests.system.host.cards import released_card
+from tests.system.host.guest import Guest
+from tests.system.host.table import DATA, Table
+
+KEPT = ("version", "players", "inputs", "game", "calibration", "settings")
+STORED = f"cd {DATA} && sha256sum * /etc/polar-race/settings.toml"
+INSTALLED = "cat /etc/systemd/system/polar-race.service /opt/polar-race/lib/*/site-packages/polar_race/cli/play.py"
+# It says that it is ready, spoils the data, and crashes a moment later.
+BROKEN_PLAY = """
+import pathlib, time
+import click
+from polar_race.cli import service
+
+@click.command("play")
+def command():
+    service.tell("READY=1")
+    pathlib.Path("/var/lib/polar-race/table/journal.sqlite").write_text("a later format")
+    pathlib.Path("/var/lib/polar-race/table/extra.json").touch()
+    time.sleep(2)
+    raise RuntimeError("this version is broken")
+"""
+
+
+@pytest.fixture(scope="module")
+def table(tmp_path_factory):
+    """Its Pico keeps the released firmware throughout."""
+    with Guest(tmp_path_factory.mktemp("upgrade"), released_card(), projects.release() / "firmware") as guest:
+        table = Table(guest)
+        table.switch_on()
+        guest.run("cp -r /bench/project new", "pi")
+        yield table
+
+
+def kept(table):
+    state = table.until_all_is_well()
+    return [state[name] for name in KEPT], table.guest.run(STORED)
+
+
+def test_the_release_is_played(table):
+    table.calibrate()
+    table.act("settings", values={"brightness": 80})
+    table.act("new_game", players=["Ada", "Бен", "Cy", "Di"])
+    for value in (1, 2, 3, 4, 1, 5):
+        table.roll(value)
+    table.spin()
+    table.guest.run("echo '# mine' >>/etc/polar-race/settings.toml")
+    table.until_lights_show(table.until_all_is_well())
+
+
+def test_a_failed_download_does_not_even_restart_the_table(table):
+    run = table.service("InvocationID")
+    status, said = table.guest.attempt("sudo PIP_FIND_LINKS=/nowhere new/hardware/install.sh", "pi")
+    assert (status, "Check the network" in said) == (1, True), said
+    assert (table.service("InvocationID"), table.guest.run("ls /opt")) == (run, "polar-race")
+
+
+def test_a_version_that_crashes_is_taken_back_with_the_unit_and_the_data(table):
+    guest, before = table.guest, kept(table)
+    installed = guest.run(INSTALLED)
+    guest.run(f"cp -r new broken && cat >broken/controller/polar_race/cli/play.py <<'END'{BROKEN_PLAY}END", "pi")
+    status, said = guest.attempt("sudo broken/hardware/install.sh", "pi")
+    assert (status, "Installed." in said) == (1, False), said
+    assert ("this version is broken" in said, "is running again" in said) == (True, True), said
+    assert (kept(table), guest.run(INSTALLED), guest.run("ls /opt")) == (before, installed, "polar-race")
+    assert guest.run("cat /var/lib/polar-race.failed-*/table/journal.sqlite") == "a later format"
+
+
+def test_the_upgrade_keeps_the_game_the_calibration_and_the_key(table):
+    guest, before = table.guest, kept(table)
+    guest.run(f"iw reg set GB && chown pi:pi {DATA}/calibration.json && chmod 600 {DATA}/calibration.json")
+    said = guest.run("sudo new/hardware/install.sh", "pi")
+    assert ("Installed." in said, "country" in said, table.service("Type")) == (True, False, "notify"), said
+    assert kept(table) == before
+    assert guest.run("head -n 1 /opt/polar-race/bin/polar-race").startswith("#!/opt/polar-race/bin/python")
+    table.play_to_a_rose()
+    table.spin()
+    table.until_lights_show(table.state)
+
+
+def test_a_hung_table_is_restarted(table):
+    guest, before = table.guest, table.state
+    guest.run(f"kill -STOP {table.service('MainPID')}")
+    guest.until("the watchdog", lambda: table.service("NRestarts") == "1", 90, every=2)
+    assert table.until_all_is_well()["inputs"] == before["inputs"]
+    assert re.search(r"Watchdog timeout(?s:.*)threads\.py", guest.run("journalctl --unit=polar-race --boot"))
+
+
+def test_uninstalling_keeps_them_too(table):
+    guest, (_, stored) = table.guest, kept(table)
+    guest.run("sudo new/hardware/install.sh --uninstall", "pi")
+    assert (table.state, guest.run(STORED)) == ({}, stored)
+    assert guest.run("find /opt /etc /usr/local -name '*polar-race*'") == "/etc/polar-race"
