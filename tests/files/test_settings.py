@@ -37,7 +37,10 @@ def test_paths_are_relative_to_the_file(tmp_path):
     [
         ("[play]\nbrightnes = 5", 'play: unknown key "brightnes"; did you mean "brightness"'),
         ("[play]\nbrightness = 500", "play.brightness: expected a whole number <= 100"),
-        ("[lights]\ndriver = 'Pico'", 'lights.driver: "Pico" is none of adalight, none, pico; did you mean "pico"?'),
+        (
+            "[lights]\ndriver = 'Pico'",
+            'lights.driver: "Pico" is none of adalight, none, pico, wled; did you mean "pico"?',
+        ),
         ("[lights]\nring_order = 'in'", 'lights.ring_order: "in" is none of inward, outward'),
         ("port = 80", 'unknown key "port"; it belongs under "table" or "lights"'),
         ("[lights]\ndriver = 'adalight'", "name its port"),

@@ -6,7 +6,8 @@ from contextlib import ExitStack, closing
 import click
 
 from polar_race.cli import hardware, live, options
-from polar_race.cli.checks import Checks, Skipped, button_name
+from polar_race.cli.checks import Skipped
+from polar_race.cli.checks.table import Checks, button_name
 from polar_race.cli.terminal import say
 from polar_race.devices.panel import BUTTON_PINS, Panel
 from polar_race.errors import PolarRaceError

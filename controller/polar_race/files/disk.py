@@ -96,8 +96,8 @@ def replace(path: Path, data: bytes, mode: int = 0o666) -> None:
         make_folder(path.parent)
         draft.unlink(missing_ok=True)  # a power cut can leave one, which may be another user's
         try:
-            with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-                share(draft, mode)
+            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+                share(file.fileno(), path.parent, mode)
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
@@ -112,7 +112,7 @@ def make_folder(folder: Path) -> None:
     if not folder.is_dir():
         make_folder(folder.parent)
         folder.mkdir(exist_ok=True)
-        share(folder)
+        share(folder, folder.parent, 0o2777)
         sync_folder(folder.parent)
 
 

@@ -6,13 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 
 
-def share(path: Path, mode: int = 0o777) -> None:
-    """Whatever the umask, give a new file or folder its folder's group, and as much of its rights as `mode` has."""
+def share(new: Path | int, parent: Path, most: int) -> None:
+    """Whatever the umask, give a new folder or open file its parent's group, and that group's rights up to `most`."""
     with suppress(OSError):  # some disks, such as a USB stick's, have no permissions
-        if folder := _shared_folder(path.parent):
-            inherited = stat.S_IRWXG & mode | (stat.S_ISGID if path.is_dir() else 0)
-            os.chown(path, -1, folder.st_gid)
-            path.chmod(stat.S_IMODE(path.stat().st_mode) | folder.st_mode & inherited)
+        if folder := _shared_folder(parent):
+            inherited = folder.st_mode & most & (stat.S_IRWXG | stat.S_ISGID)
+            os.chown(new, -1, folder.st_gid)
+            os.chmod(new, stat.S_IMODE(os.stat(new).st_mode) | inherited)
 
 
 def is_shut(path: Path, flags: int = os.O_RDONLY) -> bool:

@@ -12,6 +12,7 @@ from pathlib import Path
 from polar_race.compass.samples import Sample
 from polar_race.errors import PolarRaceError
 from polar_race.files.disk import encoding_of, reading, writing
+from polar_race.files.permissions import share
 from polar_race.rules.winds import DIRECTIONS
 from polar_race.schema import suggestion
 
@@ -60,6 +61,7 @@ def read_trace(path: Path) -> Iterator[Sample]:
 def write_trace(path: Path, samples: Iterable[Sample]) -> None:
     """Writes as the samples come, and never over an earlier recording."""
     with writing(path), path.open("x", encoding="utf-8", buffering=1) as file:
+        share(file.fileno(), path.parent, 0o666)
         file.write("t,x,y,z,mark\n")
         for t, (x, y, z), mark in samples:
             file.write(f"{t:.5f},{x:.3f},{y:.3f},{z:.3f},{mark}\n")
