@@ -42,6 +42,15 @@ def test_the_installer_refuses_with_a_reason(table):
     assert guest.attempt("id polar-race")[0] == 1
 
 
+def test_a_table_that_cannot_start_is_not_called_installed(table):
+    guest = table.guest
+    guest.run("systemd-run --unit=squatter python3 -m http.server --bind 127.0.0.1 --directory /srv 8080")
+    status, said = guest.attempt(INSTALL, "pi")
+    assert (status, "Installed." in said, "port 8080 is in use" in said) == (1, False, True), said
+    assert table.service("LoadState") == "not-found"
+    guest.run("systemctl stop squatter")
+
+
 def test_it_installs_and_the_table_answers_at_once(table):
     guest = table.guest
     guest.until("the radio", lambda: guest.attempt("iw dev wlan0 set power_save on")[0] == 0)

@@ -1,4 +1,4 @@
-"""An owner who has played on the release upgrades to this checkout, after two upgrades that fail."""
+"""An owner who has played on the release upgrades to this checkout, after three upgrades that fail."""
 
 import re
 
@@ -12,6 +12,7 @@ from tests.system.host.table import DATA, Table
 KEPT = ("version", "players", "inputs", "game", "calibration", "settings")
 STORED = f"cd {DATA} && sha256sum * /etc/polar-race/settings.toml"
 INSTALLED = "cat /etc/systemd/system/polar-race.service /opt/polar-race/lib/*/site-packages/polar_race/cli/play.py"
+NO_NETWORK = "sudo PIP_FIND_LINKS=/nowhere new/hardware/install.sh"
 # It says that it is ready, spoils the data, and crashes a moment later.
 BROKEN_PLAY = """
 import pathlib, time
@@ -56,7 +57,7 @@ def test_the_release_is_played(table):
 
 def test_a_failed_download_does_not_even_restart_the_table(table):
     run = table.service("InvocationID")
-    status, said = table.guest.attempt("sudo PIP_FIND_LINKS=/nowhere new/hardware/install.sh", "pi")
+    status, said = table.guest.attempt(NO_NETWORK, "pi")
     assert (status, "Check the network" in said) == (1, True), said
     assert (table.service("InvocationID"), table.guest.run("ls /opt")) == (run, "polar-race")
 
@@ -70,6 +71,17 @@ def test_a_version_that_crashes_is_taken_back_with_the_unit_and_the_data(table):
     assert ("this version is broken" in said, "is running again" in said) == (True, True), said
     assert (kept(table), guest.run(INSTALLED), guest.run("ls /opt")) == (before, installed, "polar-race")
     assert guest.run("cat /var/lib/polar-race.failed-*/table/journal.sqlite") == "a later format"
+
+
+def test_an_upgrade_cut_by_the_plug_is_taken_back_by_the_next_run(table):
+    guest, before = table.guest, kept(table)
+    guest.run("sync; setsid --fork /home/pi/broken/hardware/install.sh >/dev/null 2>&1")
+    # The loop runs in the guest, so that the installer cannot get ahead of it.
+    guest.run(f"until [ -e {DATA}/extra.json ]; do sleep 0.5; done; pkill -STOP --full '[i]nstall.sh'; sync")
+    guest.pull_the_plug()
+    table.switch_on()
+    status, said = guest.attempt(NO_NETWORK, "pi")
+    assert (status, "cut short" in said, kept(table), guest.run("ls /opt")) == (1, True, before, "polar-race"), said
 
 
 def test_the_upgrade_keeps_the_game_the_calibration_and_the_key(table):

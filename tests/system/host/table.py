@@ -95,7 +95,7 @@ class Table:
         while not (progress := self.state["calibrating"])["next_mark"]:
             if progress["flicks"] < 3:
                 self.flick(6)
-                self.until("the flick to count", lambda state: state["calibrating"] != progress)  # noqa: B023
+                self.until("the flick to count", lambda state: state["calibrating"] != progress)
             else:
                 self.until("the marks", lambda state: state["calibrating"]["next_mark"])
         for direction in DIRECTIONS:

@@ -14,7 +14,7 @@ import parts
 now, sleep = time.monotonic, time.sleep
 
 
-def shell(command, user="root", seconds=1800):
+def shell(command, user="root", seconds=600):
     """As in a fresh login of that user, on the usual priority."""
     line = ["nice", f"--adjustment={-os.nice(0)}", "timeout", "--kill-after=5", str(seconds)]
     line += ["sh", "-c", command] if user == "root" else ["runuser", "--login", user, "--command", command]
