@@ -37,7 +37,7 @@ def test_the_built_in_layouts():
         ({"first_pixel": [1]}, "needs 3 numbers"),
         ({"seat_lamps": [0, 1]}, "six and eight"),
         ({"seat_lamps": [0] * 6}, "share a place"),
-        ({"colour_order": "RGBW"}, "colour_order"),
+        ({"colour_order": "RGWB"}, "colour_order"),
     ],
 )
 def test_a_layout_that_cannot_be_wired_is_refused(keys, message):

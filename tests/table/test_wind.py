@@ -165,7 +165,7 @@ def test_a_real_table_simulates_nothing(tmp_path, monkeypatch):
         raise ValueError("No device found for /dev/i2c-1")
 
     monkeypatch.setattr("polar_race.devices.lis3mdl.pi_bus", no_bus)
-    monkeypatch.setattr("polar_race.devices.pico.find_port", lambda: None)
+    monkeypatch.setattr("polar_race.devices.usb.find_pico", lambda: None)
     monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "none-at-all")
     with SimulatedTable(tmp_path, virtual=False) as table:
         table.begin([*TO_THE_ROSE, 1])
@@ -179,7 +179,7 @@ def test_a_real_table_simulates_nothing(tmp_path, monkeypatch):
 
 def test_a_real_table_with_no_calibration_says_so(table, tmp_path, monkeypatch):
     monkeypatch.setattr("polar_race.devices.lis3mdl.pi_bus", lambda: table.rig.compass.bus)
-    monkeypatch.setattr("polar_race.devices.pico.find_port", lambda: None)
+    monkeypatch.setattr("polar_race.devices.usb.find_pico", lambda: None)
     monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "none-at-all")
     with SimulatedTable(tmp_path / "real", virtual=False) as real:
         assert "Wind by die: not calibrated" in real.client.get("/").text
