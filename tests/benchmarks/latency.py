@@ -16,15 +16,15 @@ from random import Random
 from types import SimpleNamespace
 from unittest.mock import patch
 
-from polar_race.cli import hardware, wiring
+from polar_race.devices.network import listen
 from polar_race.files.folder import DataFolder
 from polar_race.files.key import Key
 from polar_race.files.settings import Settings
 from polar_race.table import commands, loops
 from polar_race.table.threads import Threads
+from polar_race.workshop import hardware, wiring
 from polar_race_web.app import create_app
 from polar_race_web.context import Context
-from polar_race_web.network import listen
 from polar_race_web.server import serving
 from tests.benchmarks.report import percentile, table
 from tests.firmware.test_strip import damage_trial

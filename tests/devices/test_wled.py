@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from polar_race.cli.hardware import connect
 from polar_race.devices.wled import Wled
 from polar_race.files.folder import DataFolder
 from polar_race.files.settings import load_settings
+from polar_race.workshop.hardware import connect
 
 
 def at_once(work):

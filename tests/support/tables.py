@@ -6,12 +6,12 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from polar_race.cli import hardware, wiring
 from polar_race.files import stored
 from polar_race.files.folder import DataFolder
 from polar_race.files.key import Key
 from polar_race.files.settings import LightsSettings, Settings, TableSettings
 from polar_race.virtual.clock import VirtualClock
+from polar_race.workshop import hardware, wiring
 from polar_race_web.app import create_app
 from polar_race_web.context import Context
 from polar_race_web.stream import Streams

@@ -1,7 +1,7 @@
 import pytest
 
 from polar_race.rules.winds import DIRECTIONS
-from polar_race.table.presses import UNDO
+from polar_race.table.controls.presses import UNDO
 from tests.support.tables import FOUR, SimulatedTable
 
 

@@ -35,7 +35,7 @@ def test_a_failing_loop_is_logged_shown_and_run_again(caplog):
 
 def test_the_die_still_plays_while_reading_the_compass_fails(table, monkeypatch):
     table.begin()
-    monkeypatch.setattr("polar_race.table.compass.Compass.decide", lambda *_: 1 / 0)
+    monkeypatch.setattr("polar_race.table.wind.part.Compass.decide", lambda *_: 1 / 0)
     table.table.inbox.commands.append((Roll(3), done := Future()))
     with pytest.raises(ZeroDivisionError):
         table.table.step(table.clock())

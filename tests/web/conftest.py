@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from polar_race_web.network import listen
+from polar_race.devices.network import listen
 from polar_race_web.server import serving
 from tests.support.programs import chromium
 from tests.support.tables import KEY, SimulatedTable

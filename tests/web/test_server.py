@@ -3,7 +3,7 @@ import threading
 from flask import Flask
 from waitress.trigger import trigger
 
-from polar_race_web.network import listen
+from polar_race.devices.network import listen
 from polar_race_web.server import serving
 
 

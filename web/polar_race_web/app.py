@@ -4,9 +4,9 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
 from polar_race.errors import NotNow, NotStored, PolarRaceError
+from polar_race.files.journal.database import Damaged
 from polar_race.files.stored import notice_of
 from polar_race.table.commands import BadAction
-from polar_race.table.database import Damaged
 from polar_race.text import status
 from polar_race_web.api import api, as_json
 from polar_race_web.context import Context, readers_language

@@ -5,11 +5,11 @@ import re
 
 from flask import Blueprint, Response, abort, request
 
-from polar_race.table.journal import Sitting
+from polar_race.devices.network import is_loopback, join_link
+from polar_race.files.journal.games import Sitting
 from polar_race.text.catalog import LANGUAGES
 from polar_race_web.context import Context, readers_language
 from polar_race_web.guard import YEAR, admit, has_joined
-from polar_race_web.network import is_loopback, join_link
 from polar_race_web.rendering import SCREENS, render
 from polar_race_web.stream import Streams
 

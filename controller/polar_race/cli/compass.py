@@ -21,10 +21,10 @@ from polar_race.errors import NotAllowed, PolarRaceError, about
 from polar_race.files import disk, stored
 from polar_race.files.calibrations import CalibrationStore
 from polar_race.files.folder import DataFolder
+from polar_race.files.journal.games import Journal
+from polar_race.files.preferences import PreferenceStore
 from polar_race.files.traces import read_trace, write_trace
 from polar_race.rules.winds import DIRECTIONS
-from polar_race.table.journal import Journal
-from polar_race.table.preferences import PreferenceStore
 from polar_race.text import status
 from polar_race.text.catalog import language
 from polar_race.text.prompts import REFUSALS

@@ -5,16 +5,17 @@ from contextlib import ExitStack, closing
 
 import click
 
-from polar_race.cli import hardware, live, options
-from polar_race.cli.checks import Skipped
-from polar_race.cli.checks.table import Checks, button_name
+from polar_race.cli import live, options
 from polar_race.cli.terminal import say
 from polar_race.devices.panel import BUTTON_PINS, Panel
 from polar_race.errors import PolarRaceError
 from polar_race.rules.winds import DIRECTIONS
+from polar_race.table.controls.presses import Debouncer, Edge
 from polar_race.table.inbox import drain
 from polar_race.table.loops import FRAME_PERIOD
-from polar_race.table.presses import Debouncer, Edge
+from polar_race.workshop import hardware
+from polar_race.workshop.checks import Skipped
+from polar_race.workshop.checks.table import Checks, button_name
 
 _WAIT_FOR_BUTTONS = 30.0  # seconds
 _LEVEL = 60  # of 255: enough to see, and little current

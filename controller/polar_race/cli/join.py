@@ -6,8 +6,8 @@ import click
 
 from polar_race.cli import options
 from polar_race.cli.terminal import complain, say
+from polar_race.devices.network import address, default_host, is_loopback, join_link, why_out_of_reach
 from polar_race.files.key import Key
-from polar_race_web.network import address, default_host, is_loopback, join_link, why_out_of_reach
 
 
 @click.command("join")

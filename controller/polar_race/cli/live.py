@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from queue import Empty, SimpleQueue
 
-from polar_race.cli import hardware, options
+from polar_race.cli import options
 from polar_race.cli.terminal import say
 from polar_race.compass.calibration import Calibration
 from polar_race.compass.guide import FLICKS
@@ -14,8 +14,9 @@ from polar_race.compass.samples import Sample
 from polar_race.devices.lis3mdl import Magnetometer
 from polar_race.errors import PolarRaceError
 from polar_race.rules.winds import DIRECTIONS
-from polar_race.table.calibrating import Attempt
 from polar_race.table.loops import readings
+from polar_race.table.wind.calibrating import Attempt
+from polar_race.workshop import hardware
 
 clock: Callable[[], float] = time.monotonic
 sleep: Callable[[float], None] = time.sleep

@@ -10,18 +10,19 @@ from random import SystemRandom
 import click
 import msgspec
 
-from polar_race.cli import hardware, options, service, wiring
+from polar_race.cli import options, service
 from polar_race.cli.board import warn_of_trap
 from polar_race.cli.join import show_join_code, warn_if_out_of_reach
 from polar_race.cli.terminal import complain, say
+from polar_race.devices.network import address, default_host, is_everywhere, listen
 from polar_race.files.key import Key
 from polar_race.table.threads import Threads
 from polar_race.table.view import View
 from polar_race.text import status
 from polar_race.text.catalog import language
+from polar_race.workshop import hardware, wiring
 from polar_race_web.app import create_app
 from polar_race_web.context import Context
-from polar_race_web.network import address, default_host, is_everywhere, listen
 from polar_race_web.server import serving
 
 

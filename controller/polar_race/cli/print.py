@@ -7,13 +7,13 @@ import click
 from polar_race.cli import options
 from polar_race.cli.join import address_and_key
 from polar_race.cli.terminal import complain, say
+from polar_race.devices.network import join_link
 from polar_race.errors import PolarRaceError
 from polar_race.files import disk
 from polar_race.files.boards import load_board
 from polar_race.files.settings import load_layout
 from polar_race.text import terms
 from polar_race.text.catalog import language
-from polar_race_web.network import join_link
 
 _PARTS = ("board", "compass", "rules", "join")
 

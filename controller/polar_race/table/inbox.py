@@ -9,7 +9,7 @@ from polar_race.compass.samples import Sample
 from polar_race.errors import NotNow
 from polar_race.files.stored import Notice
 from polar_race.table.commands import Command
-from polar_race.table.presses import Edge
+from polar_race.table.controls.presses import Edge
 from polar_race.table.view import LightsStatus, View
 
 T = TypeVar("T")

@@ -11,6 +11,8 @@ from polar_race.compass.samples import Sample
 from polar_race.errors import NotNow, NotStored, PolarRaceError
 from polar_race.files.calibrations import CalibrationStore
 from polar_race.files.folder import DataFolder
+from polar_race.files.journal.games import Sitting
+from polar_race.files.preferences import PreferenceStore
 from polar_race.files.settings import Preferences
 from polar_race.files.stored import Notice, notice_of
 from polar_race.lights.scene import Cue, CueName, Scene
@@ -18,17 +20,15 @@ from polar_race.rules.board import Board
 from polar_race.rules.game import new_game
 from polar_race.rules.state import Input
 from polar_race.table import commands as do
-from polar_race.table.compass import Compass
+from polar_race.table.controls.menu import Menu, switches
+from polar_race.table.controls.presses import Debouncer
 from polar_race.table.door import Door
 from polar_race.table.inbox import Inbox, drain
-from polar_race.table.journal import Sitting
-from polar_race.table.menu import Menu, switches
-from polar_race.table.preferences import PreferenceStore
-from polar_race.table.presses import Debouncer
-from polar_race.table.session import Session
-from polar_race.table.setup import set_up
+from polar_race.table.play.current import Session
+from polar_race.table.play.setup import set_up
 from polar_race.table.view import Feed, View
-from polar_race.table.wind import WindStatus
+from polar_race.table.wind.part import Compass
+from polar_race.table.wind.status import WindStatus
 
 _TABLE_THINKS = 1.0  # seconds after an animation before the table rolls for a seat
 _AFTER_UNDO = 6.0  # so that there is time to take back more

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from polar_race.compass.calibration import Calibration
 from polar_race.compass.fairness import Tally
+from polar_race.files.journal.games import Sitting
 from polar_race.files.settings import Preferences
 from polar_race.files.stored import Notice
 from polar_race.lights.scene import Needle, Scene
 from polar_race.rules.game import Game
-from polar_race.table.calibrating import Progress
 from polar_race.table.door import Door
-from polar_race.table.journal import Sitting
-from polar_race.table.wind import WindStatus
+from polar_race.table.wind.calibrating import Progress
+from polar_race.table.wind.status import WindStatus
 
 
 class LightsStatus(NamedTuple):

@@ -12,8 +12,8 @@ from polar_race.devices.lis3mdl import Magnetometer
 from polar_race.files import stored
 from polar_race.files.folder import DataFolder
 from polar_race.lights.layout import Layout
-from polar_race.table.calibrating import Attempt
 from polar_race.table.loops import readings
+from polar_race.table.wind.calibrating import Attempt
 from polar_race.virtual.clock import VirtualClock
 from polar_race.virtual.compass import POINTING, SETTLING, VirtualCompass
 from polar_race.virtual.pins import Pins

@@ -10,10 +10,10 @@ import msgspec
 
 from polar_race.compass.fairness import Tally
 from polar_race.errors import NewerFormat, PolarRaceError
+from polar_race.files.journal.database import Damaged, Database
 from polar_race.rules.board import parse_board
 from polar_race.rules.game import Game, new_game, replay
 from polar_race.rules.state import Input
-from polar_race.table.database import Damaged, Database
 
 Kind = Literal["start", "input", "undo"]
 

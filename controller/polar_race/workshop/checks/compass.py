@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 from statistics import pstdev
 
-from polar_race.cli.checks import Skipped
-from polar_race.cli.hardware import Hardware
 from polar_race.compass.calibration import parse_calibration
 from polar_race.compass.failures import CAUSES
 from polar_race.compass.geometry import minus
@@ -22,6 +20,8 @@ from polar_race.files.folder import DataFolder
 from polar_race.table.loops import readings
 from polar_race.text import status
 from polar_race.text.catalog import language
+from polar_race.workshop.checks import Skipped
+from polar_race.workshop.hardware import Hardware
 
 _SEEMS_NO_MAGNET, _STRONGEST, _NOISIEST = 150, 1550, 2.0  # µT
 _TIME_TO_FLICK = 15.0  # seconds

@@ -9,11 +9,11 @@ from polar_race.compass.fairness import Tally
 from polar_race.compass.samples import Sample
 from polar_race.errors import NotNow, NotStored, PolarRaceError
 from polar_race.files.calibrations import CalibrationStore
+from polar_race.files.journal.games import Journal
 from polar_race.files.settings import Preferences
 from polar_race.lights.scene import CueName
-from polar_race.table.calibrating import TIME_LIMIT, Attempt
-from polar_race.table.journal import Journal
-from polar_race.table.wind import WindKeeper
+from polar_race.table.wind.calibrating import TIME_LIMIT, Attempt
+from polar_race.table.wind.status import WindKeeper
 
 
 class Compass(WindKeeper):

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from polar_race.errors import NotNow, NotStored
 from polar_race.files.folder import DataFolder
+from polar_race.files.journal.database import Damaged
+from polar_race.files.journal.games import Journal, Kind, Sitting
+from polar_race.files.journal.versions import Versions
 from polar_race.files.stored import Notice, Notify
 from polar_race.rules.game import Game
 from polar_race.rules.state import Input
-from polar_race.table.database import Damaged
-from polar_race.table.journal import Journal, Kind, Sitting
-from polar_race.table.versions import Versions
 
 
 class Session:

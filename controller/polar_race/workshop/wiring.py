@@ -7,7 +7,6 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from polar_race.cli.hardware import Hardware
 from polar_race.devices.panel import Panel
 from polar_race.errors import NotStored, PolarRaceError
 from polar_race.files.boards import built_in, load_board
@@ -18,10 +17,11 @@ from polar_race.files.settings import Settings
 from polar_race.files.stored import Notice, Notify
 from polar_race.rules.board import Board
 from polar_race.table import loops
-from polar_race.table.presses import Edge
+from polar_race.table.controls.presses import Edge
 from polar_race.table.runner import Table
 from polar_race.table.threads import Loop
 from polar_race.table.view import Feed
+from polar_race.workshop.hardware import Hardware
 
 
 class Machine(NamedTuple):

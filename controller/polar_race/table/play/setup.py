@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from polar_race.errors import PolarRaceError
+from polar_race.files.journal.games import Sitting
 from polar_race.rules.board import Board
 from polar_race.rules.game import new_game
 from polar_race.schema import suggestion
 from polar_race.table.commands import BadAction, NewGame, tidy_name
-from polar_race.table.journal import Sitting
 
 
 def set_up(action: NewGame, boards: Mapping[str, Board]) -> Sitting:

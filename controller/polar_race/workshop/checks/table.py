@@ -4,10 +4,7 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 
-from polar_race.cli.checks import Skipped
-from polar_race.cli.checks.compass import CompassChecks
-from polar_race.cli.checks.data import check_data
-from polar_race.cli.hardware import Hardware
+from polar_race.devices import network
 from polar_race.devices.panel import BUTTON_PINS, Panel
 from polar_race.devices.pico import TIME_TO_CONNECT, Pico
 from polar_race.errors import PolarRaceError
@@ -15,8 +12,11 @@ from polar_race.files.boards import load_board
 from polar_race.files.folder import DataFolder
 from polar_race.files.settings import Settings
 from polar_race.table.loops import FRAME_PERIOD
+from polar_race.workshop.checks import Skipped
+from polar_race.workshop.checks.compass import CompassChecks
+from polar_race.workshop.checks.data import check_data
+from polar_race.workshop.hardware import Hardware
 from polar_race_firmware import protocol
-from polar_race_web import network
 
 
 class Checks:

@@ -3,7 +3,7 @@ from pathlib import Path
 import ifaddr
 import pytest
 
-from polar_race_web.network import address
+from polar_race.devices.network import address
 
 LOOPBACK = {"lo": ["127.0.0.1", "::1"]}
 

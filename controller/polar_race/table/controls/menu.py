@@ -6,9 +6,9 @@ from polar_race.files.settings import Preferences
 from polar_race.lights.scene import CueName, Mode
 from polar_race.rules.game import COLOURS
 from polar_race.table import commands as do
-from polar_race.table.calibrating import Progress
-from polar_race.table.presses import UNDO, Press
+from polar_race.table.controls.presses import UNDO, Press
 from polar_race.table.view import View
+from polar_race.table.wind.calibrating import Progress
 
 _SWITCHES = {2: "table_rolls", 3: "wind_by_die", 4: "mute"}  # the menu's choices that turn a setting on or off
 _CLOSES_AFTER = 30.0  # seconds

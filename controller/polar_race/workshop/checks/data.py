@@ -9,9 +9,9 @@ from contextlib import closing
 from polar_race.errors import NotAllowed, PolarRaceError
 from polar_race.files.disk import exists, writing
 from polar_race.files.folder import DataFolder
+from polar_race.files.journal.database import Damaged
+from polar_race.files.journal.games import Journal
 from polar_race.files.permissions import is_shut, is_shut_to_group
-from polar_race.table.database import Damaged
-from polar_race.table.journal import Journal
 
 _LEAST_ROOM = 10_000_000  # bytes: some hundreds of games
 

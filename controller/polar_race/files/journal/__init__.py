@@ -1,0 +1,1 @@
+"""The record of games, in SQLite."""

@@ -1,0 +1,1 @@
+"""The buttons and the arrow, and what each press or spin means."""

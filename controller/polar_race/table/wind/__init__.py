@@ -1,0 +1,1 @@
+"""The Wind Compass: reading it, calibrating it, and whether to trust it."""
