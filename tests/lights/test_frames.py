@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from polar_race.files.boards import load_board
 from polar_race.files.settings import LightsSettings, load_layout
 from polar_race.lights import sounds
-from polar_race.lights.beats import SECONDS, beats
+from polar_race.lights.beats import SECONDS, Kind, beats
 from polar_race.lights.frames import draw, frame
 from polar_race.lights.palette import BALLOONS
-from polar_race.lights.scene import Cue, CueName, Mode, Needle, Scene
+from polar_race.lights.scene import Cue, CueName, Needle, Scene, Showing, Task
 from polar_race.rules.game import new_game, replay
 from polar_race.rules.winds import DIRECTIONS
 
@@ -30,8 +30,8 @@ MOMENTS = random_game(3)
 
 
 def scene_of(game, **fields):
-    ask = game.state.prompt and ("spin" if game.state.awaits_wind else "roll")
-    return Scene(BOARD, game, animated=True, **{"ask": ask} | fields)
+    task = game.state.prompt and ("spin" if game.state.awaits_wind else "roll")
+    return Scene(BOARD, game, animated=True, **{"task": task} | fields)
 
 
 def film(scene, seconds, needle=None):
@@ -87,16 +87,18 @@ def test_each_kind_of_beat_has_a_look_and_a_tune_of_its_own(monkeypatch):
         pictures = [draw(scene_of(game), None, seconds * share) for share in (0.3, 0.6)]
         looks.add(repr([vars(picture) for picture in pictures]))
     assert len(looks) == len(SECONDS)
-    assert set(SECONDS) <= set(sounds.TUNES)
-    assert len(set(sounds.TUNES.values())) == len(sounds.TUNES)
-    assert all(hertz == 0 or 220 <= hertz <= 880 for tune in sounds.TUNES.values() for hertz in tune)
+    assert set(Kind) == set(SECONDS) == set(sounds.BEAT_TUNES)
+    assert (set(Task), set(CueName)) == (set(sounds.TASK_TUNES), set(sounds.CUE_TUNES))
+    tunes = sounds.TASK_TUNES | sounds.BEAT_TUNES | sounds.CUE_TUNES
+    assert len(set(tunes.values())) == len(tunes)
+    assert all(hertz == 0 or 220 <= hertz <= 880 for tune in tunes.values() for hertz in tune)
 
 
 def test_the_seat_that_must_act_pulses_with_a_cue_for_what_to_do_even_out_of_turn():
     game = next(m for m in MOMENTS + random_game(4) if m.state.awaits_wind and m.state.prompt.seat != m.state.turn)
     seat, rhythms = game.state.prompt.seat, set()
-    for ask in ("roll", "spin", "wind-roll"):
-        pictures = [draw(Scene(BOARD, game, ask=ask), None, tick / 10) for tick in range(20)]
+    for task in ("roll", "spin", "wind-roll"):
+        pictures = [draw(Scene(BOARD, game, task=task), None, tick / 10) for tick in range(20)]
         changing = [lamp for lamp in range(6) if len({picture.seats[lamp] for picture in pictures}) > 1]
         assert changing == [seat]
         assert all(picture.spaces[game.state.positions[seat]] == picture.seats[seat] for picture in pictures)
@@ -111,9 +113,9 @@ def test_all_balloons_on_the_launch_field_show_in_turn():
 
 def test_the_wind_lamps_follow_the_arrow_and_show_the_wind_that_was_read():
     on_rose = replay(START, [1, 5])
-    lamps = draw(Scene(BOARD, on_rose, ask="spin"), Needle(130, False), 0).winds
+    lamps = draw(Scene(BOARD, on_rose, task="spin"), Needle(130, 3, False), 0).winds
     assert max(range(8), key=lambda lamp: sum(lamps[lamp])) == DIRECTIONS.index("SE")
-    lamps = draw(scene_of(on_rose.play("W")), Needle(130, False), 0.5).winds
+    lamps = draw(scene_of(on_rose.play("W")), Needle(130, 3, False), 0.5).winds
     assert [any(lamp) for lamp in lamps] == [direction == "W" for direction in DIRECTIONS]
 
 
@@ -124,23 +126,23 @@ def test_no_move_flashes_more_than_three_times_a_second(speed):
         assert most_flashes_in_a_second(film(scene, scene.settles_at + 1)) <= 3, game.events
 
 
-@pytest.mark.parametrize("cue", CueName.__args__)
+@pytest.mark.parametrize("cue", CueName)
 def test_no_cue_or_mode_flashes_more_than_three_times_a_second(cue):
-    for mode, ask in zip(Mode.__args__, ["roll", "spin", "wind-roll"] * 3, strict=False):
-        scene = Scene(BOARD, START, ask=ask, mode=mode, cue=Cue(cue, 0.4))
+    for mode, task in zip(Showing, [*Task] * 2, strict=True):
+        scene = Scene(BOARD, START, task=task, showing=mode, knocking=cue == "knock", cue=Cue(cue, 0.4))
         assert most_flashes_in_a_second(film(scene, 4)) <= 3, mode
 
 
 @given(
     st.sampled_from(MOMENTS),
-    st.sampled_from(Mode.__args__),
+    st.sampled_from(Showing),
     st.floats(0, 10),
     st.integers(5, 100),
     st.integers(200, 2000),
     st.sampled_from([LAYOUT, load_layout(LightsSettings(layout="disc"))]),
 )
 def test_no_frame_exceeds_the_configured_current(game, mode, now, brightness, milliamps, layout):
-    channels = frame(draw(scene_of(game, mode=mode), Needle(0, True), now), layout, brightness, milliamps)
+    channels = frame(draw(scene_of(game, showing=mode), Needle(0, 0, True), now), layout, brightness, milliamps)
     assert layout.pixels + sum(channels) * 20 / 255 <= milliamps
 
 

@@ -79,9 +79,9 @@ def test_the_menu_closes_by_undo_or_by_itself(table):
     table.begin([1])
     table.hold(UNDO)
     table.press(UNDO)
-    assert (table.view.scene.mode, table.state["inputs"]) == ("play", [1])
+    assert (table.view.scene.showing, table.state["inputs"]) == ("play", [1])
     table.hold(UNDO)
-    assert table.run_until(lambda: table.view.scene.mode == "play", 35) > 25
+    assert table.run_until(lambda: table.view.scene.showing == "play", 35) > 25
 
 
 def test_the_table_can_roll(table):
@@ -102,13 +102,13 @@ def test_north_from_the_buttons(table):
     table.press(1)
     table.do("point", direction="E")
     assert table.table.feed.needle.degrees == pytest.approx(90, abs=1)
-    assert table.view.scene.mode == "setup"
+    assert table.view.scene.showing == "setup"
 
 
 def test_calibration_from_the_buttons_with_the_lamps_leading(table):
     table.hold(UNDO)
     table.press(6)
-    while table.view.scene.mode == "flicks":
+    while table.view.scene.showing == "flicks":
         table.flick(6)
         table.run(0.6)
     for expected in DIRECTIONS:

@@ -3,7 +3,7 @@
 import pytest
 
 from polar_race.files.settings import LightsSettings
-from polar_race.lights.sounds import TUNES
+from polar_race.lights.sounds import CUE_TUNES
 from tests.lights.test_frames import most_flashes_in_a_second
 from tests.support.tables import TO_THE_ROSE, SimulatedTable
 
@@ -63,7 +63,7 @@ def test_the_buzzer_plays_through_its_pin(table):
     table.run(1)
     table.act("undo")
     table.run(1)
-    assert [hertz for _, hertz in table.rig.pins.tones][-3:] == [*TUNES["undo"], 0]
+    assert [hertz for _, hertz in table.rig.pins.tones][-3:] == [*CUE_TUNES["undo"], 0]
 
 
 def test_a_fast_arrow_does_not_make_the_wind_lamps_flicker(table):

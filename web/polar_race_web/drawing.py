@@ -11,7 +11,7 @@ from polar_race.compass.calibration import Calibration
 from polar_race.compass.fairness import Tally
 from polar_race.compass.geometry import cross, dot, unit
 from polar_race.compass.samples import Vector
-from polar_race.lights.beats import SECONDS
+from polar_race.lights.beats import SECONDS, Kind
 from polar_race.lights.scene import Scene
 from polar_race.rules import geometry
 from polar_race.rules.board import LAUNCH_FIELD, Board
@@ -59,7 +59,7 @@ def balloon_at(board: Board, seat: int, seats: int, space: int) -> Point:
     return x, y
 
 
-def timeline(scene: Scene) -> list[tuple[str, int, int, int, float, float]]:
+def timeline(scene: Scene) -> list[tuple[Kind, int, int, int, float, float]]:
     """The lights' beats for the page to play: kind, start and length in ms, seat, and where its balloon is."""
     steps = []
     for beat in scene.timeline:

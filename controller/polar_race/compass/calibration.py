@@ -1,6 +1,7 @@
 """What is known about one build of the compass, and how far it can be trusted."""
 
 import math
+from enum import StrEnum
 from typing import Annotated
 
 import msgspec
@@ -17,7 +18,18 @@ HAND_ERROR = 2.0  # degrees RMS by which a hand misses the middle of a sector
 Degrees = Annotated[float, msgspec.Meta(ge=0, le=360)]
 
 
+class Grade(StrEnum):
+    """A calibration's error, in a word."""
+
+    EXCELLENT = "excellent"
+    GOOD = "good"
+    FAIR = "fair"
+    POOR = "poor"
+
+
 class Calibration(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """All that is needed to turn a field into an angle, and to tell a coast from a hand."""
+
     format: int
     curve: Curve  # its angle runs clockwise
     lags: Vector  # seconds by which each axis is converted later than their average
@@ -43,9 +55,9 @@ class Calibration(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return min(2 * refusal_band(self.error) / SECTOR, 1.0)
 
     @property
-    def grade(self) -> str:
-        limits = (("excellent", 0.6), ("good", 1.0), ("fair", 2.2))
-        return next((word for word, limit in limits if self.error <= limit), "poor")
+    def grade(self) -> Grade:
+        limits = ((Grade.EXCELLENT, 0.6), (Grade.GOOD, 1.0), (Grade.FAIR, 2.2))
+        return next((word for word, limit in limits if self.error <= limit), Grade.POOR)
 
 
 def refusal_band(error: float) -> float:

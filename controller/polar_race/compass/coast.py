@@ -38,8 +38,11 @@ class Friction(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return x / viscous
 
 
-def is_free(path: Path, friction: Friction) -> bool:
-    """Whether the arrow coasted to its stop untouched, either from far back or from a flick."""
+def is_free(path: Path, friction: Friction, whole: bool = True) -> bool:
+    """Whether the arrow coasted to its stop untouched, either from far back or from a flick.
+
+    A path that is not `whole` lacks its beginning, and is judged by its end alone.
+    """
     travel = max(to_go for _, to_go in path)
     # The flick itself, and the finger's shifting before it, may take up the first part of the travel.
     gates = [gate for gate in _GATES if gate <= travel - min(math.radians(100), travel / 4)]
@@ -52,7 +55,7 @@ def is_free(path: Path, friction: Friction) -> bool:
         1 / _ANY_DAY <= pace <= _ANY_DAY
         and _ARRIVAL[0] <= arrival / pace <= _ARRIVAL[1]
         and all(1 / _STEADY <= other / pace <= _STEADY for other in paces)
-        and (gates[-1] == JUDGED or _launched(path))
+        and (gates[-1] == JUDGED or not whole or _launched(path))
     )
 
 

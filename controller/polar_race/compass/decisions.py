@@ -1,12 +1,20 @@
 """What the reader concludes. `t` is the time of the last sample that it had seen."""
 
-from typing import Literal
+from enum import StrEnum
 
 import msgspec
 
 from polar_race.compass.health import Trouble
 
-Why = Literal["line", "weak", "touched"]
+
+class Why(StrEnum):
+    """Why a spin gives no wind."""
+
+    LINE = "line"
+    WEAK = "weak"
+    TOUCHED = "touched"
+    MISSED = "missed"  # a pause in our own listening hid too much of it
+    EARLY = "early"  # begun before the prompt. Only a table can know that.
 
 
 class _Decision(msgspec.Struct, frozen=True, tag=str.lower, tag_field="event", omit_defaults=True):

@@ -1,9 +1,10 @@
 """Whether the spinner favours some winds. This only ever advises."""
 
 import math
+from enum import StrEnum
 from typing import NamedTuple
 
-from polar_race.compass.geometry import direction_at
+from polar_race.compass.geometry import sector_at
 from polar_race.rules.winds import DIRECTIONS
 
 FEWEST_SPINS = 40
@@ -11,14 +12,22 @@ FEWEST_SPINS = 40
 _SUSPICIOUS = 0.005
 
 
+class Fairness(StrEnum):
+    """What the spins so far say of the compass."""
+
+    TOO_FEW = "too-few"
+    FAIR = "fair"
+    BIASED = "biased"
+
+
 class Tally(NamedTuple):
     """Honest spins by the sector in which they stopped, those too near a line included."""
 
     counts: tuple[int, ...] = (0,) * 8
 
-    def plus(self, degrees: float) -> "Tally":
-        sector = DIRECTIONS.index(direction_at(degrees))
-        return Tally(tuple(count + (index == sector) for index, count in enumerate(self.counts)))
+    def plus(self, degrees: float, spins: int = 1) -> "Tally":
+        sector = sector_at(degrees)
+        return Tally(tuple(count + spins * (index == sector) for index, count in enumerate(self.counts)))
 
     @property
     def spins(self) -> int:
@@ -37,7 +46,7 @@ class Tally(NamedTuple):
         return math.erfc(math.sqrt(x / 2)) + tail
 
     @property
-    def verdict(self) -> str:
+    def fairness(self) -> Fairness:
         if self.spins < FEWEST_SPINS:
-            return "too-few"
-        return "biased" if self.chance < _SUSPICIOUS else "fair"
+            return Fairness.TOO_FEW
+        return Fairness.BIASED if self.chance < _SUSPICIOUS else Fairness.FAIR

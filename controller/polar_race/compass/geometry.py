@@ -12,8 +12,13 @@ from polar_race.rules.winds import DIRECTIONS
 SECTOR = 45.0
 
 
+def sector_at(degrees: float) -> int:
+    """0 for N, and on clockwise. The lights, the page and the tally all go by this."""
+    return math.floor(degrees / SECTOR + 0.5) % 8
+
+
 def direction_at(degrees: float) -> str:
-    return DIRECTIONS[math.floor(degrees / SECTOR + 0.5) % 8]
+    return DIRECTIONS[sector_at(degrees)]
 
 
 def middle_of(direction: str) -> float:

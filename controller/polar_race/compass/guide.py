@@ -17,7 +17,7 @@ class FlickCounter:
     """Notices flicks with no calibration, from how far the field travels against the size of its loop."""
 
     def __init__(self) -> None:
-        self.moved_at = -math.inf
+        self.began = self.moved_at = -math.inf  # of the latest movement
         self.diameter = 0.0  # µT, of the latest flick's loop
         self._cleaner = Cleaner()
         self._anchor: Vector | None = None
@@ -30,10 +30,13 @@ class FlickCounter:
             return False
         field = clean.field
         self._anchor = self._anchor or field
+        if clean.after_pause and self._travel:
+            self.moved_at = clean.t  # it may have gone round to the same place
         if (step := math.dist(field, self._anchor)) > max(8.0, 0.03 * self.diameter):
             (a, b, c), (d, e, f) = (self._low, self._high) if self._travel else (field, field)
             self._low = min(a, field[0]), min(b, field[1]), min(c, field[2])
             self._high = max(d, field[0]), max(e, field[1]), max(f, field[2])
+            self.began = self.began if self._travel else clean.t
             self._anchor, self.moved_at, self._travel = field, clean.t, self._travel + step
         elif self._travel and clean.t - self.moved_at > 0.7:
             diameter, travel, self._travel = (math.dist(self._low, self._high) / math.sqrt(2), self._travel, 0.0)
@@ -44,6 +47,8 @@ class FlickCounter:
 
 
 class Guide:
+    """Collects a calibration's samples, counts its flicks and takes its marks."""
+
     def __init__(self, marks: Sequence[str] = DIRECTIONS, flicks: int = FLICKS) -> None:
         self.samples: list[Sample] = []
         self.outline: list[Vector] = []

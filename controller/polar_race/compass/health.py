@@ -1,61 +1,78 @@
 """Notices a sensor or a magnet that has failed, and when the field is right again."""
 
 import math
-from typing import Literal
+from enum import StrEnum
 
 from polar_race.compass.geometry import Curve, dot
 from polar_race.compass.samples import Sample, Vector, saturated
-
-Trouble = Literal["unplugged", "frozen", "stuck-axis", "no-magnet", "disturbed"]
 
 PATIENCE = 1.2  # seconds for which a sign of trouble must last
 _PROOF = 0.5  # seconds of good samples that end a fault
 _SHORTEST_RUN = 8  # samples: fewer than this prove nothing, however long they took
 
 
+class Trouble(StrEnum):
+    """What can be wrong with the sensor or its field."""
+
+    UNPLUGGED = "unplugged"
+    FROZEN = "frozen"
+    STUCK_AXIS = "stuck-axis"
+    NO_MAGNET = "no-magnet"
+    DISTURBED = "disturbed"
+
+
 def field_trouble(curve: Curve, relative: Vector, flat: complex) -> Trouble | None:
     """Wide enough for a phone beside the weakest build that calibrates."""
     height, radius = abs(dot(relative, curve.normal)) / curve.radius, abs(flat)
     if radius > 1.7 or height > 0.8:
-        return "disturbed"
-    return "no-magnet" if radius < 0.45 else None
+        return Trouble.DISTURBED
+    return Trouble.NO_MAGNET if radius < 0.45 else None
 
 
 class Health:
+    """Raises a fault only when its sign has lasted, and ends one only after good samples."""
+
     def __init__(self) -> None:
         self.fault: Trouble | None = None
         self._last: Sample | None = None
-        self._heard = math.inf
+        self.heard = math.inf  # when the last sample came
         self._changed = [0.0, 0.0, 0.0]  # when each axis last did
         self._repeats = [0, 0, 0]
-        self._field: tuple[Trouble | None, float, int] = (None, 0.0, 0)  # a verdict, since when, how often
+        self._field: tuple[Trouble | None, float, int] = (None, 0.0, 0)  # what the field shows, since when, how often
 
     def silence(self, now: float) -> None:
         """Time has passed with no sample."""
-        self._heard = min(self._heard, now)
-        if now - self._heard >= PATIENCE:
-            self.fault, self._last = "unplugged", None
+        self.heard = min(self.heard, now)
+        if now - self.heard >= PATIENCE:
+            self.fault, self._last = Trouble.UNPLUGGED, None
+
+    def resume(self, now: float) -> None:
+        """Nobody has listened since the last sample, so that time counts toward no fault."""
+        if self._last is not None:
+            gap, (seen, since, count) = now - self._last.t, self._field
+            self._changed, self._field = [t + gap for t in self._changed], (seen, since + gap, count)
+        self.heard = now
 
     def feed(self, sample: Sample, trouble: Trouble | None) -> None:
         t, last = sample.t, self._last
-        self._heard, self._last = t, sample
+        self.heard, self._last = t, sample
         for axis in range(3):
             if last is not None and sample.field[axis] == last.field[axis]:
                 self._repeats[axis] += 1
             else:
                 self._changed[axis], self._repeats[axis] = t, 0
-        verdict, since, count = self._field
+        seen, since, count = self._field
         stale = max(self._repeats) >= _SHORTEST_RUN and t - min(self._changed) > 0.2
-        if last is None or stale or trouble != verdict:
+        if last is None or stale or trouble != seen:
             since, count = t, 0  # a stuck chip's values say nothing of the magnet
         self._field = (trouble, since, count + 1)
 
         if stale and t - min(self._changed) >= PATIENCE:
             if t - max(self._changed) < PATIENCE / 2:
-                self.fault = "stuck-axis"
+                self.fault = Trouble.STUCK_AXIS
             elif saturated(sample.field):
-                self.fault = "disturbed"
+                self.fault = Trouble.DISTURBED
             else:
-                self.fault = "frozen"
+                self.fault = Trouble.FROZEN
         elif count >= _SHORTEST_RUN and t - since >= (PATIENCE if trouble else _PROOF):
             self.fault = trouble

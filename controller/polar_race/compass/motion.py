@@ -20,13 +20,24 @@ class Step(NamedTuple):
 
 
 class Movement(NamedTuple):
+    """All that the arrow did between two rests."""
+
     began: float
     steps: list[Step]  # the latest first
     rest: list[Sample]
     way: int  # 1 for clockwise, -1 for anticlockwise
 
+    def since_pause(self) -> "Movement | None":
+        """Its end, if a pause hid some of it. Turns cannot be counted across a pause."""
+        for index, step in enumerate(self.steps):
+            if step.sample.after_pause:
+                return self._replace(steps=self.steps[: index + 1])
+        return None
+
 
 class Tracker:
+    """Follows the arrow's rough angle, and gives a `Movement` each time that it comes to rest."""
+
     def __init__(self, settle: float = SETTLE, still: float = STILL) -> None:
         self.began: float | None = None  # of the movement under way
         self.speed = 0.0  # radians a second, roughly, either way

@@ -4,10 +4,11 @@ import cmath
 import math
 from collections import deque
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from polar_race.compass import coast, north
 from polar_race.compass.calibration import Calibration, refusal_band
-from polar_race.compass.decisions import Decision, Fault, Recovered, Refused, Wind
+from polar_race.compass.decisions import Decision, Fault, Recovered, Refused, Why, Wind
 from polar_race.compass.drift import Placing, refit
 from polar_race.compass.geometry import direction_at, from_nearest_line
 from polar_race.compass.health import Health, Trouble, field_trouble
@@ -21,7 +22,24 @@ _HALF_TURN = math.radians(190)
 _PATH_STEP = 0.01  # seconds: closer samples tell no more about friction
 
 
+class Refit(NamedTuple):
+    """A spin that can be judged only after a slow fit of the curve. `fit` may run on any thread."""
+
+    calibration: Calibration
+    spins: tuple[Movement, ...]  # since north was set. The last is the one that waits.
+    t: float
+
+    def fit(self) -> Calibration | None:
+        return north.refitted(self.calibration, self.spins)
+
+
 class Reader:
+    """Takes samples, and gives decisions:
+
+    for decision in Reader(calibration).read(samples):
+        print(decision)
+    """
+
     def __init__(self, calibration: Calibration) -> None:
         self.calibration = calibration
         self.gentle = False  # half a turn will do
@@ -31,6 +49,7 @@ class Reader:
         self._since_north: deque[Movement] = deque(maxlen=6)
         self._latest: Vector | None = None
         self._placing = Placing(calibration.curve.centre)
+        self._valid_from = -math.inf  # the time of the last fault, or of the last new north
         self._start_afresh()
 
     @property
@@ -46,7 +65,15 @@ class Reader:
         return None if self._latest is None else self._locate(self._latest)[0]
 
     def feed(self, sample: Sample) -> Decision | None:
+        """For a caller that has time to wait for a fit."""
+        found = self.take(sample)
+        return self.refitted(found, found.fit()) if isinstance(found, Refit) else found
+
+    def take(self, sample: Sample) -> Decision | Refit | None:
+        """Never slow. The caller fits a `Refit`, and hands the result to `refitted`."""
         curve, health, before = self.calibration.curve, self._health, self._health.fault
+        if sample.after_pause:
+            health.resume(sample.t)
         health.silence(sample.t)
         if health.fault == before:
             relative = self._placing.relative(sample.field)
@@ -61,7 +88,16 @@ class Reader:
             return None
         self._latest = clean.field
         movement = self._tracker.feed(clean, cmath.phase(curve.flatten(self._placing.relative(clean.field))))
-        return self._judge(movement, sample.t) if movement else None
+        return self._came_to_rest(movement, sample.t) if movement else None
+
+    def refitted(self, held: Refit, fresh: Calibration | None) -> Decision | None:
+        """The decision that waited, unless a fault or a new north has come since."""
+        if held.t <= self._valid_from:
+            return None
+        if fresh and self.calibration.north:
+            self.calibration, self._placing = fresh, Placing(fresh.curve.centre)
+            self._since_north.clear()
+        return self._judge(held.spins[-1], held.t)
 
     def silence(self, now: float) -> Decision | None:
         """Tell the reader that time has passed, even if no sample has come."""
@@ -78,6 +114,7 @@ class Reader:
         if self.fault or not rest:
             raise NotNow("the arrow must be at rest, and the sensor working")
         self._since_north.clear()
+        self._valid_from = self._health.heard
         return north.pointed(self.calibration, self._placing, median_field(rest))
 
     def _start_afresh(self) -> None:
@@ -90,27 +127,34 @@ class Reader:
 
     def _health_changed(self, t: float) -> Decision:
         self._start_afresh()
+        self._valid_from = t
         if self.fault is None:
             return Recovered(t)
-        self.needs_north |= self.fault == "no-magnet"
+        self.needs_north |= self.fault is Trouble.NO_MAGNET
         return Fault(t, self.fault)
 
     def _locate(self, field: Vector) -> tuple[float, float]:
         angle, miss = self.calibration.curve.locate(self._placing.relative(field))
         return (math.degrees(angle) - self.calibration.zero) % 360, miss
 
-    def _judge(self, movement: Movement, t: float) -> Decision | None:
+    @property
+    def _enough(self) -> float:
+        return _HALF_TURN if self.gentle else _FULL_TURN
+
+    def _came_to_rest(self, movement: Movement, t: float) -> Decision | Refit | None:
         travel = max(step.travel for step in movement.steps)
-        enough = _HALF_TURN if self.gentle else _FULL_TURN
-        if travel < _NOTICED:
-            return None
-        if travel < enough * 0.9:
-            return None if self.needs_north else Refused(t, "weak", movement.began)
+        if travel < self._enough * 0.9:
+            if self.needs_north:
+                return None
+            if movement.since_pause():  # it may have gone round any number of times
+                return Refused(t, Why.MISSED, movement.began)
+            return None if travel < _NOTICED else Refused(t, Why.WEAK, movement.began)
         if self.calibration.north and not self.needs_north:
             self._since_north.append(movement)
-            if fresh := north.refitted(self.calibration, self._since_north):
-                self.calibration, self._placing = fresh, Placing(fresh.curve.centre)
-                self._since_north.clear()
+            return Refit(self.calibration, tuple(self._since_north), t)
+        return self._judge(movement, t)
+
+    def _judge(self, movement: Movement, t: float) -> Decision | None:
         placing, wobble = refit(self.calibration, self._placing, movement.steps)
         if self._plausible(placing, wobble):
             self._placing = placing
@@ -119,15 +163,24 @@ class Reader:
             wobble = math.inf
         if self.needs_north:
             return None
-        path = self._path(movement)
-        if max(to_go for _, to_go in path) < enough:
-            return Refused(t, "weak", movement.began)
-        if self.touch_check and not coast.is_free(path, self.calibration.friction):
-            return Refused(t, "touched", movement.began)
+        if why := self._foul(movement):
+            return Refused(t, why, movement.began)
         degrees, miss = self._locate(median_field(movement.rest))
         if from_nearest_line(degrees) < refusal_band(self._error(wobble, miss)):
-            return Refused(t, "line", movement.began, degrees)
+            return Refused(t, Why.LINE, movement.began, degrees)
         return Wind(t, direction_at(degrees), degrees, movement.began)
+
+    def _foul(self, movement: Movement) -> Why | None:
+        """What is wrong with the way in which the arrow moved. A player is blamed only for what we saw."""
+        path, friction = self._path(movement), self.calibration.friction
+        end = movement.since_pause()
+        if max(to_go for _, to_go in path) < self._enough:
+            return Why.MISSED if end else Why.WEAK
+        if not self.touch_check or coast.is_free(path, friction):
+            return None
+        if end is None or end.steps[-1].sample.t <= path[-1][0]:
+            return Why.TOUCHED
+        return None if coast.is_free(self._path(end), friction, whole=False) else Why.MISSED
 
     def _plausible(self, placing: Placing, wobble: float) -> bool:
         return 0.7 < placing.scale < 1.4 and wobble < 0.2 * self.calibration.curve.radius

@@ -14,9 +14,12 @@ _FULL_SCALE = 1915.0  # µT: the most that an axis can read, at ±16 gauss
 
 
 class Sample(NamedTuple):
+    """One reading of the field."""
+
     t: float  # seconds
     field: Vector  # µT
     mark: str = ""  # the direction on which the arrow is being held, during a calibration
+    after_pause: bool = False  # we were not listening just before it. That gap says nothing against the sensor.
 
 
 class Cleaner:
@@ -25,15 +28,20 @@ class Cleaner:
     def __init__(self) -> None:
         self._before: Sample | None = None
         self._held: Sample | None = None
+        self._paused = False  # before a repeat that was dropped
 
     def feed(self, sample: Sample) -> Sample | None:
         before, held = self._before, self._held
         if held is not None and (sample.t <= held.t or sample.field == held.field):
+            self._paused |= sample.after_pause
             return None
+        if self._paused:
+            sample, self._paused = sample._replace(after_pause=True), False
         self._held = sample
         if held is not None and before is not None:
             jump = min(math.dist(before.field, held.field), math.dist(held.field, sample.field))
             if jump > 2 * math.dist(before.field, sample.field) + _NOISE:
+                self._held = sample._replace(after_pause=sample.after_pause or held.after_pause)
                 return None
         self._before = held
         return held

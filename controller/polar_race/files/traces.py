@@ -63,7 +63,7 @@ def write_trace(path: Path, samples: Iterable[Sample]) -> None:
     with writing(path), path.open("x", encoding="utf-8", buffering=1) as file:
         share(file.fileno(), path.parent, 0o666)
         file.write("t,x,y,z,mark\n")
-        for t, (x, y, z), mark in samples:
+        for t, (x, y, z), mark, _ in samples:
             file.write(f"{t:.5f},{x:.3f},{y:.3f},{z:.3f},{mark}\n")
 
 

@@ -1,30 +1,51 @@
 """One input's events as a timeline. The lights, the buzzer and the page all play the same one."""
 
 from bisect import bisect_right
+from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
 from polar_race.rules import events as ev
 from polar_race.rules.game import Game
 
+
+class Kind(StrEnum):
+    """What a beat shows."""
+
+    ROLL = "roll"
+    START = "start"
+    TIE = "tie"
+    HOP = "hop"
+    HAZARD = "hazard"
+    ROSE = "rose"
+    GUST = "gust"
+    PUSH = "push"
+    BLOCKED = "blocked"
+    MISSED = "missed"
+    CRUSH = "crush"
+    WIN = "win"
+
+
 SECONDS = {
-    "roll": 0.35,
-    "start": 1.0,
-    "tie": 1.0,
-    "hop": 0.17,
-    "hazard": 0.9,
-    "rose": 0.4,
-    "gust": 1.2,
-    "push": 0.6,
-    "blocked": 0.9,
-    "missed": 1.2,
-    "crush": 1.8,
-    "win": 4.0,
+    Kind.ROLL: 0.35,
+    Kind.START: 1.0,
+    Kind.TIE: 1.0,
+    Kind.HOP: 0.17,
+    Kind.HAZARD: 0.9,
+    Kind.ROSE: 0.4,
+    Kind.GUST: 1.2,
+    Kind.PUSH: 0.6,
+    Kind.BLOCKED: 0.9,
+    Kind.MISSED: 1.2,
+    Kind.CRUSH: 1.8,
+    Kind.WIN: 4.0,
 }
 
 
 class Beat(NamedTuple):
-    kind: str
+    """One moment of an animation, with where the balloons then are."""
+
+    kind: Kind
     start: float  # seconds after the input, at normal speed
     seat: int
     positions: tuple[int, ...]
@@ -41,7 +62,7 @@ def beats(game: Game) -> tuple[Beat, ...]:
     positions, out = list(before.positions), list(before.out)
     timeline: list[Beat] = []
 
-    def add(kind: str, seat: int) -> None:
+    def add(kind: Kind, seat: int) -> None:
         timeline.append(Beat(kind, timeline[-1].end if timeline else 0.0, seat, tuple(positions), tuple(out)))
 
     for event in game.events:
@@ -50,11 +71,11 @@ def beats(game: Game) -> tuple[Beat, ...]:
                 way = 1 if end > start else -1
                 for space in [end] if cause == "wind" else range(start + way, end + way, way):
                     positions[seat] = space
-                    add("hop", seat)
+                    add(Kind.HOP, seat)
             case ev.Faced(seat, space):
-                add("rose" if game.board.effects[space].winds else "hazard", seat)
+                add(Kind.ROSE if game.board.effects[space].winds else Kind.HAZARD, seat)
             case ev.Tied(seats):
-                add("tie", seats[0])
+                add(Kind.TIE, seats[0])
             case ev.Rested():
                 pass
             case _:
@@ -70,13 +91,13 @@ def beat_at(timeline: tuple[Beat, ...], seconds: float) -> Beat | None:
     return timeline[max(bisect_right(timeline, seconds, key=lambda beat: beat.start) - 1, 0)]
 
 
-_KINDS: dict[type, str] = {
-    ev.Rolled: "roll",
-    ev.Started: "start",
-    ev.Blown: "gust",
-    ev.Pushed: "push",
-    ev.Stayed: "blocked",
-    ev.Missed: "missed",
-    ev.Crushed: "crush",
-    ev.Won: "win",
+_KINDS: dict[type, Kind] = {
+    ev.Rolled: Kind.ROLL,
+    ev.Started: Kind.START,
+    ev.Blown: Kind.GUST,
+    ev.Pushed: Kind.PUSH,
+    ev.Stayed: Kind.BLOCKED,
+    ev.Missed: Kind.MISSED,
+    ev.Crushed: Kind.CRUSH,
+    ev.Won: Kind.WIN,
 }

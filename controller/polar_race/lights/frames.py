@@ -6,17 +6,18 @@ from polar_race.lights.layout import Layout
 from polar_race.lights.palette import DARK
 from polar_race.lights.picture import Picture
 from polar_race.lights.race import draw_race
-from polar_race.lights.scene import Needle, Scene
-from polar_race.lights.signals import draw_cue, draw_mode, draw_needle
+from polar_race.lights.scene import Needle, Scene, Showing, Task
+from polar_race.lights.signals import draw_cue, draw_guide, draw_needle
 from polar_race_firmware.power import limited
 
 
 def draw(scene: Scene, needle: Needle | None, now: float) -> Picture:
     picture = Picture(scene.board)
-    if scene.game and scene.mode in ("play", "knock"):
+    if scene.game and scene.showing is Showing.PLAY:
         draw_race(picture, scene, scene.game, now)
-    draw_mode(picture, scene, now)
-    if needle and scene.mode in ("play", "setup") and now >= scene.settles_at and scene.ask != "wind-roll":
+    draw_guide(picture, scene, now)
+    at_ease = scene.showing in (Showing.PLAY, Showing.SETUP) and now >= scene.settles_at
+    if needle and at_ease and scene.task != Task.WIND_ROLL:
         draw_needle(picture, needle)
     if scene.cue:
         draw_cue(picture, scene.cue, scene, now)

@@ -1,9 +1,9 @@
 """Draws a game: the beat that is playing, or else the balloons and who must act."""
 
-from polar_race.lights.beats import SECONDS, Beat, beat_at
+from polar_race.lights.beats import SECONDS, Beat, Kind, beat_at
 from polar_race.lights.palette import AMBER, BALLOONS, DARK, RED, WHITE, WIND, Colour, dim, mix, swell, wave
 from polar_race.lights.picture import Picture
-from polar_race.lights.scene import Ask, Scene
+from polar_race.lights.scene import Scene, Task
 from polar_race.rules.board import LAUNCH_FIELD
 from polar_race.rules.events import Blown
 from polar_race.rules.game import Game
@@ -24,9 +24,9 @@ def draw_race(picture: Picture, scene: Scene, game: Game, now: float) -> None:
         picture.seats[seat] = dim(colours[seat], _WAITING)
 
     prompt, waited = game.state.prompt, now - scene.settles_at
-    if beat is None and prompt and scene.ask:
-        looks[prompt.seat] = picture.seats[prompt.seat] = _asking(scene.ask, colours[prompt.seat], waited)
-        _ask_for_wind(picture, scene.ask)
+    if beat is None and prompt and scene.task:
+        looks[prompt.seat] = picture.seats[prompt.seat] = _asking(scene.task, colours[prompt.seat], waited)
+        _ask_for_wind(picture, scene.task)
     for seat, look in looks.items():
         picture.spaces[positions[seat]] = look
     if grounded := [seat for seat in looks if positions[seat] == LAUNCH_FIELD]:
@@ -40,19 +40,19 @@ def draw_race(picture: Picture, scene: Scene, game: Game, now: float) -> None:
         picture.spaces[positions[winner]] = picture.seats[winner] = colours[winner]
 
 
-def _asking(ask: Ask, colour: Colour, seconds: float) -> Colour:
-    if ask == "spin":  # to and fro between its colour and the wind's
+def _asking(task: Task, colour: Colour, seconds: float) -> Colour:
+    if task == Task.SPIN:  # to and fro between its colour and the wind's
         return mix(colour, dim(WIND, 0.4), wave(seconds, 0.7))
-    if ask == "wind-roll":  # two blinks and a pause
+    if task == Task.WIND_ROLL:  # two blinks and a pause
         return dim(colour, 1 - 0.9 * wave(min(seconds % 2, 1), 0.5))
     return dim(colour, 1 - 0.8 * wave(seconds, 1.4))
 
 
-def _ask_for_wind(picture: Picture, ask: Ask) -> None:
+def _ask_for_wind(picture: Picture, task: Task) -> None:
     for lamp, direction in enumerate(DIRECTIONS):
-        if ask == "spin":
+        if task == Task.SPIN:
             picture.winds[lamp] = dim(WIND, 0.15)
-        elif ask == "wind-roll" and direction in WIND_OF_DIE.values():
+        elif task == Task.WIND_ROLL and direction in WIND_OF_DIE.values():
             picture.winds[lamp] = dim(AMBER, 0.4)
 
 
@@ -61,33 +61,33 @@ def _draw_beat(picture: Picture, game: Game, beat: Beat, share: float, colours: 
     colour, space, once = colours[beat.seat], beat.positions[beat.seat], swell(share)
     look = lamp = colour
     match beat.kind:
-        case "roll":
+        case Kind.ROLL:
             look = lamp = mix(WHITE, colour, 0.5 + share / 2)
             picture.tint(space + 1, colour, 0.15)
-        case "start":
+        case Kind.START:
             picture.ripple(1, dim(colour, 0.4 * once))
-        case "tie":
+        case Kind.TIE:
             picture.ripple(1, dim(WHITE, 0.2 * once))
             for seat in game.state.contenders:
                 picture.seats[seat] = colours[seat]
-        case "hazard":
+        case Kind.HAZARD:
             look = mix(colour, AMBER, once)
-        case "rose":
+        case Kind.ROSE:
             look = mix(colour, WIND, once)
-        case "gust":
+        case Kind.GUST:
             picture.sweep(share, dim(WIND, 0.3 * once))
-        case "push":
+        case Kind.PUSH:
             picture.tint(space - 1, WHITE, 0.6 * once)
             picture.tint(space + 1, WHITE, 0.6 * once)
-        case "blocked":
+        case Kind.BLOCKED:
             picture.tint(space + 1, RED, once)
             lamp = mix(colour, RED, once)
-        case "missed":
+        case Kind.MISSED:
             look = lamp = mix(dim(colour, _RESTING), DARK, once)
-        case "crush":
+        case Kind.CRUSH:
             picture.ripple(1.3 - 1.6 * min(share / 0.7, 1), dim(RED, 0.6))
             look = lamp = dim(colour, min(1, 3 * (1 - share)))
-        case "win":
+        case Kind.WIN:
             picture.ripple(1.6 * (2 * share % 1) - 0.3, colour)
     picture.spaces[space], picture.seats[beat.seat] = look, lamp
     if isinstance(blown := game.events[0], Blown):

@@ -1,15 +1,44 @@
 """All that the lights and the buzzer need to know. Any frame follows from a scene and the time alone,
 so a new input or an undo simply replaces the animation that was playing."""
 
-from typing import Literal, NamedTuple
+from enum import StrEnum
+from typing import NamedTuple
 
 from polar_race.lights.beats import Beat, beats
 from polar_race.rules.board import Board
 from polar_race.rules.game import Game
 
-Ask = Literal["roll", "spin", "wind-roll"]
-Mode = Literal["play", "setup", "menu", "north", "flicks", "marks", "knock"]
-CueName = Literal["yes", "no", "undo", "spin", "spin-again", "fault", "find", "knock"]
+
+class Task(StrEnum):
+    """What the player who must act has to do."""
+
+    ROLL = "roll"
+    SPIN = "spin"
+    WIND_ROLL = "wind-roll"
+
+
+class Showing(StrEnum):
+    """What the board shows: the game, or a guide to the buttons."""
+
+    PLAY = "play"
+    SETUP = "setup"
+    MENU = "menu"
+    NORTH = "north"
+    FLICKS = "flicks"
+    MARKS = "marks"
+
+
+class CueName(StrEnum):
+    """The table's short answers, in light and sound."""
+
+    YES = "yes"
+    NO = "no"
+    UNDO = "undo"
+    SPIN = "spin"
+    SPIN_AGAIN = "spin-again"
+    FAULT = "fault"
+    FIND = "find"
+    KNOCK = "knock"
 
 
 class Cue(NamedTuple):
@@ -21,17 +50,23 @@ class Cue(NamedTuple):
 
 
 class Needle(NamedTuple):
+    """Where the arrow points, as the table reads it."""
+
     degrees: float
+    sector: int
     fast: bool  # too fast for a lamp or an eye to follow
 
 
 class Scene(NamedTuple):
+    """The table as the lights and the buzzer see it."""
+
     board: Board
     game: Game | None = None
     since: float = 0.0  # when the game reached this moment
     animated: bool = False  # by an input, rather than by undo or a restart
-    ask: Ask | None = None
-    mode: Mode = "play"
+    task: Task | None = None
+    showing: Showing = Showing.PLAY
+    knocking: bool = False  # a phone asks to join
     step: int = 0  # flicks counted, or marks taken
     switches: tuple[bool, ...] = ()  # of the menu's six choices, those that are on
     cue: Cue | None = None

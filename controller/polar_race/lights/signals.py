@@ -2,41 +2,49 @@
 
 from polar_race.lights.palette import AMBER, BALLOONS, DARK, GREEN, RED, WHITE, WIND, dim, mix, swell, wave
 from polar_race.lights.picture import Picture
-from polar_race.lights.scene import Cue, Needle, Scene
+from polar_race.lights.scene import Cue, CueName, Needle, Scene, Showing
 
-CUE_SECONDS = {"spin-again": 2.0, "find": 3.0, "fault": 2.0, "spin": 1.0, "yes": 0.8, "no": 0.8, "undo": 0.8}
+CUE_SECONDS = {
+    CueName.SPIN_AGAIN: 2.0,
+    CueName.FIND: 3.0,
+    CueName.FAULT: 2.0,
+    CueName.SPIN: 1.0,
+    CueName.YES: 0.8,
+    CueName.NO: 0.8,
+    CueName.UNDO: 0.8,
+}
 
 
-def draw_mode(picture: Picture, scene: Scene, now: float) -> None:
+def draw_guide(picture: Picture, scene: Scene, now: float) -> None:
     pulse = 0.3 + 0.7 * wave(now, 1.2)
-    match scene.mode:
-        case "setup":
+    match scene.showing:
+        case Showing.SETUP:
             picture.sweep(now / 6, dim(WHITE, 0.15))
             picture.seats = [dim(colour, 0.4) for colour in BALLOONS.values()]
-        case "menu":
+        case Showing.MENU:
             picture.spaces = [DARK] * len(picture.spaces)
             for choice, on in enumerate(scene.switches):
                 picture.seats[choice] = dim(GREEN if on else WHITE, 0.5)
                 picture.tint(choice + 1, picture.seats[choice], 1)
-        case "north":
+        case Showing.NORTH:
             picture.ripple(0, dim(WIND, pulse))
             picture.winds[0] = dim(WHITE, pulse)
-        case "flicks":
+        case Showing.FLICKS:
             picture.sweep(now / 2, dim(WIND, 0.2))
             picture.winds = [dim(WIND, 0.1 + 0.7 * swell(3 * ((lamp / 8 - now / 2) % 1))) for lamp in range(8)]
             picture.seats[: scene.step] = [dim(GREEN, 0.5)] * scene.step
-        case "marks":
+        case Showing.MARKS:
             picture.winds[: scene.step + 1] = [dim(GREEN, 0.3)] * scene.step + [dim(WHITE, pulse)]
             picture.sweep(0.375 - scene.step / 8, dim(WHITE, 0.3))  # N is opposite the launch field
-        case "knock":
-            picture.ripple(1, dim(GREEN, 0.4 * pulse))
+    if scene.knocking:
+        picture.ripple(1, dim(GREEN, 0.4 * pulse))
 
 
 def draw_needle(picture: Picture, needle: Needle) -> None:
     if needle.fast:  # a lamp that kept up would flicker
         picture.winds = [dim(WIND, 0.35)] * 8
     else:
-        picture.winds[round(needle.degrees / 45) % 8] = WIND
+        picture.winds[needle.sector] = WIND
 
 
 def draw_cue(picture: Picture, cue: Cue, scene: Scene, now: float) -> None:
@@ -45,18 +53,18 @@ def draw_cue(picture: Picture, cue: Cue, scene: Scene, now: float) -> None:
         return
     fading, blink = 1 - seconds / CUE_SECONDS[cue.name], 1 - wave(seconds, 0.5)
     match cue.name:
-        case "yes" | "no" | "undo":
-            colour = {"yes": GREEN, "no": RED, "undo": WHITE}[cue.name]
+        case CueName.YES | CueName.NO | CueName.UNDO:
+            colour = {CueName.YES: GREEN, CueName.NO: RED, CueName.UNDO: WHITE}[cue.name]
             picture.ripple(1, dim(colour, 0.3 * fading))
-        case "spin":
+        case CueName.SPIN:
             picture.winds = [mix(lamp, WIND, fading) for lamp in picture.winds]
             picture.ripple(1, dim(WIND, 0.2 * fading))
-        case "spin-again":
+        case CueName.SPIN_AGAIN:
             picture.winds = [dim(AMBER, blink)] * 8
             picture.ripple(1, dim(AMBER, 0.2 * fading))
-        case "fault":
+        case CueName.FAULT:
             picture.winds = [dim(RED, fading)] * 8
-        case "find" if scene.game and cue.seat < len(scene.game.players):
+        case CueName.FIND if scene.game and cue.seat < len(scene.game.players):
             space, colour = scene.game.state.positions[cue.seat], BALLOONS[scene.game.colours[cue.seat]]
             picture.tint(space - 1, colour, 0.3 * blink)
             picture.tint(space + 1, colour, 0.3 * blink)

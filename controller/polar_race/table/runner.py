@@ -15,7 +15,7 @@ from polar_race.files.journal.games import Sitting
 from polar_race.files.preferences import PreferenceStore
 from polar_race.files.settings import Preferences
 from polar_race.files.stored import Notice, notice_of
-from polar_race.lights.scene import Cue, CueName, Scene
+from polar_race.lights.scene import Cue, CueName, Scene, Showing
 from polar_race.rules.board import Board
 from polar_race.rules.game import new_game
 from polar_race.rules.state import Input
@@ -124,7 +124,7 @@ class Table:
             return
         pause = _TABLE_THINKS / scene.speed if scene.animated else _AFTER_UNDO
         last_try = self._not_stored_at + _AFTER_UNDO
-        if scene.mode == "play" and self._now >= max(scene.settles_at + pause, last_try):
+        if scene.showing == "play" and self._now >= max(scene.settles_at + pause, last_try):
             self._try(do.Roll())
 
     def _try(self, command: do.Command) -> None:
@@ -252,8 +252,9 @@ class Table:
             game=game,
             since=self._since,
             animated=self._animated,
-            ask=wind.ask(game),
-            mode=mode,
+            task=wind.ask(game),
+            showing=Showing(mode),
+            knocking=self._door.state == "knocking",
             step=(len(progress.taken) if progress.next_mark else min(progress.flicks, 6)) if progress else 0,
             switches=switches(preferences) if mode == "menu" else (),
             cue=self._cue,

@@ -9,6 +9,7 @@ REFUSALS = {
     "line": N_("Too close to a line to call. Spin again."),
     "weak": N_("Too weak. Flick harder, so that it goes all the way round."),
     "touched": N_("A hand turned or stopped the arrow. Flick it, and let it stop by itself."),
+    "missed": N_("The table blinked, and missed that spin. Spin again."),
     "early": N_("That spin began too early. Spin again."),
 }
 WIND_DIE = N_("1, 2, 3 north · 4 south · 5 east · 6 west")

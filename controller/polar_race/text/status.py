@@ -86,14 +86,14 @@ def quality(_: Language, calibration: Calibration) -> str:
 
 
 def fairness(_: Language, tally: Tally) -> str:
-    if tally.verdict == "too-few":
+    if tally.fairness == "too-few":
         return _.plural(
             "{n} spin so far. It takes {fewest} to say whether the compass is fair.",
             "{n} spins so far. It takes {fewest} to say whether the compass is fair.",
             tally.spins,
             fewest=FEWEST_SPINS,
         )
-    if tally.verdict == "fair":
+    if tally.fairness == "fair":
         return _.plural("No sign of bias in {n} spin.", "No sign of bias in {n} spins.", tally.spins)
     return _(
         "The compass seems to favour {wind}: a fair one looks this uneven less than once in 200 times. "

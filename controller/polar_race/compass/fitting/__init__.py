@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from polar_race.compass.calibration import FORMAT, Calibration
-from polar_race.compass.failures import CalibrationFailed
+from polar_race.compass.failures import CalibrationFailed, Cause
 from polar_race.compass.fitting.flicks import find_coasts
 from polar_race.compass.fitting.marks import orient
 from polar_race.compass.fitting.shape import fit_shape
@@ -23,6 +23,6 @@ def calibrate(samples: Sequence[Sample]) -> Calibration:
     noise = noise_of(np.array([sample.field for sample in clean]))
     shape = fit_shape(find_coasts(clean, ellipse, noise))
     if not (shape.wobble < _MOST_WOBBLE * shape.curve.radius and shape.error < _MOST_CURVE_ERROR):
-        raise CalibrationFailed("unsteady")
+        raise CalibrationFailed(Cause.UNSTEADY)
     curve, zero, zero_error = orient(shape.curve, [sample for sample in samples if sample.mark])
     return Calibration(FORMAT, curve, shape.lags, zero, shape.friction, noise, shape.wobble, zero_error, shape.error)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polar_race.compass.failures import CalibrationFailed
+from polar_race.compass.failures import CalibrationFailed, Cause
 from polar_race.compass.fitting.signal import Array
 from polar_race.compass.geometry import Curve, minus
 from polar_race.compass.motion import STILL, Movement, Tracker
@@ -30,10 +30,13 @@ def find_coasts(samples: Sequence[Sample], ellipse: Curve, noise: float) -> list
 
 
 def coasts_of(movements: Iterable[Movement], ellipse: Curve) -> list[Coast]:
-    coasts = list(filter(None, (_coast_of(movement, ellipse) for movement in movements)))[-_MOST_FLICKS:]
+    seen = (movement.since_pause() or movement for movement in movements)
+    coasts = list(filter(None, (_coast_of(movement, ellipse) for movement in seen)))[-_MOST_FLICKS:]
     turns = sum(np.ptp(coast.angles) for coast in coasts) / math.tau
     if turns < FEWEST_TURNS:
-        raise CalibrationFailed("few-turns", f"{math.floor(10 * turns) / 10}, where {FEWEST_TURNS:.0f} is the least")
+        raise CalibrationFailed(
+            Cause.FEW_TURNS, f"{math.floor(10 * turns) / 10}, where {FEWEST_TURNS:.0f} is the least"
+        )
     return coasts
 
 

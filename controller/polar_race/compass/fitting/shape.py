@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polar_race.compass.coast import Friction
-from polar_race.compass.failures import CalibrationFailed
+from polar_race.compass.failures import CalibrationFailed, Cause
 from polar_race.compass.fitting.flicks import Coast
 from polar_race.compass.fitting.signal import Array, vector
 from polar_race.compass.fitting.slowing import Slowing, fit_slowing, harmonics, learn_friction
@@ -34,7 +34,7 @@ def fit_shape(coasts: list[Coast]) -> Shape:
         with np.errstate(divide="raise", invalid="raise", over="raise"):
             return _fit(coasts)
     except (np.linalg.LinAlgError, FloatingPointError):
-        raise CalibrationFailed("unsteady") from None
+        raise CalibrationFailed(Cause.UNSTEADY) from None
 
 
 def _fit(coasts: list[Coast]) -> Shape:

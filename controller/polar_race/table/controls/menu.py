@@ -3,7 +3,8 @@
 from typing import Literal
 
 from polar_race.files.settings import Preferences
-from polar_race.lights.scene import CueName, Mode
+from polar_race.lights.scene import CueName
+from polar_race.lights.scene import Showing as Mode
 from polar_race.rules.game import COLOURS
 from polar_race.table import commands as do
 from polar_race.table.controls.presses import UNDO, Press
@@ -23,8 +24,6 @@ class Menu:
     def mode(self, playing: bool, knocking: bool, progress: Progress | None, now: float) -> Mode:
         if now - self._touched_at > _CLOSES_AFTER:
             self._open = None
-        if knocking:
-            return "knock"
         if progress:
             return "marks" if progress.next_mark else "flicks"
         return self._open or ("play" if playing else "setup")
@@ -33,7 +32,7 @@ class Menu:
         self._open = None
 
     def press(self, press: Press, view: View, now: float) -> do.Command | CueName | None:
-        mode, self._touched_at = view.scene.mode, now
+        mode, self._touched_at = "knock" if view.scene.knocking else view.scene.showing, now
         if press.button == UNDO:
             return self._undo_button(press, mode)
         if press.kind != "down":

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from polar_race.compass.calibration import Calibration
-from polar_race.compass.failures import CalibrationFailed
+from polar_race.compass.failures import CalibrationFailed, Cause
 from polar_race.compass.guide import FLICKS, Guide
 from polar_race.compass.samples import Sample, Vector
 from polar_race.errors import NotNow
@@ -40,7 +40,7 @@ class Attempt(Guide):
             try:
                 self._end_flicks()
             except CalibrationFailed as failure:
-                if failure.cause != "few-turns" or self.flicks >= _MOST_FLICKS:
+                if failure.cause != Cause.FEW_TURNS or self.flicks >= _MOST_FLICKS:
                     raise
                 self.flicks_wanted += 1
 
@@ -67,7 +67,7 @@ class Attempt(Guide):
                 heard_at = now
                 self.feed(sample)
             if now - heard_at > 2:
-                raise CalibrationFailed("no-sensor")
+                raise CalibrationFailed(Cause.NO_SENSOR)
             if now - self.began > TIME_LIMIT:
                 break
             self.review()
@@ -83,7 +83,7 @@ class Attempt(Guide):
         try:
             self._fit()
         except CalibrationFailed as failure:
-            if failure.cause != "marks-missing":
+            if failure.cause != Cause.MARKS_MISSING:
                 raise
         self.marking = True
 

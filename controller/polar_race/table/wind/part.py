@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from polar_race.compass.decisions import Decision, Refused, Wind
-from polar_race.compass.failures import CalibrationFailed
+from polar_race.compass.failures import CalibrationFailed, Cause
 from polar_race.compass.fairness import Tally
 from polar_race.compass.samples import Sample
 from polar_race.errors import NotNow, NotStored, PolarRaceError
@@ -41,7 +41,7 @@ class Compass(WindKeeper):
             self._cue("yes")
         with self._judging(attempt):
             if not self.hears_sensor(now):
-                raise CalibrationFailed("no-sensor")
+                raise CalibrationFailed(Cause.NO_SENSOR)
             attempt.review()
         if now - attempt.began > TIME_LIMIT:
             self.attempt = None

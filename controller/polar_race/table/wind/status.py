@@ -6,13 +6,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from polar_race.compass.decisions import Decision
+from polar_race.compass.geometry import sector_at
 from polar_race.compass.health import PATIENCE
 from polar_race.compass.reader import Reader
 from polar_race.compass.samples import Sample
 from polar_race.errors import NotNow, NotStored
 from polar_race.files.calibrations import CalibrationStore
 from polar_race.files.settings import Preferences
-from polar_race.lights.scene import Ask, Needle
+from polar_race.lights.scene import Needle, Task
 from polar_race.rules.game import Game
 
 REFUSALS_BEFORE_DIE = 3
@@ -33,7 +34,7 @@ class WindStatus(NamedTuple):
     def takes_die(self) -> bool:
         return self.reason is not None or self.refusals >= REFUSALS_BEFORE_DIE
 
-    def ask(self, game: Game | None) -> Ask | None:
+    def ask(self, game: Game | None) -> Task | None:
         """What the player who must act is asked to do."""
         if game is None or game.state.prompt is None:
             return None
@@ -94,7 +95,7 @@ class WindKeeper:
         degrees = self._reader.needle() if self._reader else None
         if self._reader is None or degrees is None:
             return None
-        return Needle(degrees, self._reader.turns_a_second > _FOLLOWABLE)
+        return Needle(degrees, sector_at(degrees), self._reader.turns_a_second > _FOLLOWABLE)
 
     def point_north(self) -> None:
         if self._reader is None:

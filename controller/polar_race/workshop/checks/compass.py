@@ -6,7 +6,7 @@ from itertools import takewhile
 from statistics import pstdev
 
 from polar_race.compass.calibration import parse_calibration
-from polar_race.compass.failures import CAUSES
+from polar_race.compass.failures import CAUSES, Cause
 from polar_race.compass.geometry import minus
 from polar_race.compass.guide import FlickCounter
 from polar_race.compass.health import field_trouble
@@ -61,7 +61,7 @@ class CompassChecks:
             return "an LIS3MDL, at the end of its range"
         samples = list(filter(None, map(Cleaner().feed, raw)))
         if len(samples) < 20:
-            raise _because("frozen")
+            raise _because(Cause.FROZEN)
         self._samples = samples
         return f"an LIS3MDL, giving {len(samples) / 1.5:.0f} samples a second"
 
@@ -72,9 +72,9 @@ class CompassChecks:
         noise = [pstdev(axis) for axis in zip(*(sample.field for sample in self._samples), strict=True)]
         strength = math.hypot(*field)
         if strength > _STRONGEST:  # as the arrow turns, all of it can fall on one axis
-            raise _because("saturated")
+            raise _because(Cause.SATURATED)
         if min(noise) == 0:
-            raise _because("stuck-axis")
+            raise _because(Cause.STUCK_AXIS)
         if max(noise) > _NOISIEST:
             raise PolarRaceError(
                 f"noise of {max(noise):.1f} µT: let the arrow rest, and keep the compass 15 cm from the LED wires"
@@ -87,12 +87,12 @@ class CompassChecks:
         if magnet is None and strength < _SEEMS_NO_MAGNET:
             raise PolarRaceError(
                 f"only {strength:.0f} µT, and no flick was seen. If you did flick the arrow, no magnet is near. "
-                f"{CAUSES['no-magnet'][1]}"
+                f"{CAUSES[Cause.NO_MAGNET][1]}"
             )
         if magnet is None:
             return f"{found}. No flick was seen, so this may not be the magnet's field"
         if magnet < WEAKEST:
-            raise _because("weak")
+            raise _because(Cause.WEAK)
         return f"{found}; the magnet gives {magnet:.0f} µT as it turns"
 
     def calibration(self) -> str:
@@ -135,5 +135,5 @@ class CompassChecks:
         return field_trouble(curve, relative, curve.flatten(relative)) is None
 
 
-def _because(cause: str) -> PolarRaceError:
+def _because(cause: Cause) -> PolarRaceError:
     return PolarRaceError(status.failure(language("en"), cause))
