@@ -18,9 +18,8 @@ from unittest.mock import patch
 
 from polar_race.devices.network import listen
 from polar_race.files.folder import DataFolder
-from polar_race.files.key import Key
 from polar_race.files.settings import Settings
-from polar_race.table import commands, loops
+from polar_race.table import commands, lighting
 from polar_race.table.threads import Threads
 from polar_race.workshop import hardware, wiring
 from polar_race_web.app import create_app
@@ -42,7 +41,7 @@ def running():
         folder, settings = DataFolder(Path(root), True), Settings()
         devices = hardware.connect(folder, settings.lights, now, time.sleep, Random(1))
         seen = SimpleNamespace(rig=devices.rig, port=listener.getsockname()[1], frames=[], samples=[], game=None)
-        draw, read, strip = loops.draw, devices.sensor.read, devices.rig.pico._strip
+        draw, read, strip = lighting.draw, devices.sensor.read, devices.rig.pico._strip
         show = strip._show
         strip._show = lambda channels: (show(channels), seen.frames.append((now(), seen.game, channels)))
         devices.sensor.read = lambda at: (seen.samples.append(at), read(at))[1]
@@ -52,15 +51,15 @@ def running():
             return draw(scene, *others)
 
         with (
-            wiring.assemble(folder, settings, devices, now, Random(1)) as machine,
-            patch.object(loops, "draw", drawing),
+            wiring.assemble(folder, settings, devices, now, Random(1), KEY) as seen.table,
+            patch.object(lighting, "draw", drawing),
         ):
-            seen.table, threads = machine.table, Threads(machine.loops, now, print)
+            threads = Threads([*seen.table.loops.values()], now, print)
             threads.start()
-            with serving(create_app(Context(machine.table, Key(folder.key, print, KEY), devices.rig, str)), listener):
+            with serving(create_app(Context(seen.table, devices.rig, str)), listener):
                 yield seen
                 threads.stop()
-                machine.table.feed.close()
+                seen.table.feed.close()
             threads.join(1)
 
 

@@ -7,6 +7,8 @@ import pytest
 
 from polar_race.cli import live
 from polar_race.compass.geometry import direction_at
+from polar_race.files.calibrations import CalibrationStore
+from polar_race.files.journal.games import StoredSpin
 from polar_race.files.traces import read_trace, write_trace
 from polar_race.virtual.compass import VirtualCompass
 from tests.rules.test_cases import CASES, EXPECTED
@@ -144,8 +146,8 @@ def test_a_person_is_led_through_a_calibration_on_a_pi(run, clock, monkeypatch):
 
 def test_the_report_draws_the_spins_of_a_running_table(run, tmp_path):
     with SimulatedTable(tmp_path / "data") as table:
-        for _ in range(45):
-            table.table.journal.add_spin(table.table._compass.store.tag, "E", 91.0)
+        table.table.journal.spins += [StoredSpin(CalibrationStore(table.folder, print).tag, "E", 91.0)] * 45
+        table.run(0.2)
         result = run("compass", "report")
         assert "systemctl stop polar-race" in run("compass", "calibrate").stderr
     assert "seems to favour east" in result.stdout

@@ -1,5 +1,6 @@
 """The real process, on 127.0.0.1."""
 
+import json
 import os
 import re
 import resource
@@ -35,15 +36,17 @@ def test_each_write_is_synced_before_it_is_acknowledged(tmp_path):
         table.act("new_game", players=FOUR)
         for value in (1, 2, 3):
             table.act("roll", value=value)
-    unsynced, written, answers = set(), False, 0
+    unsynced, written, syncs, answers = set(), False, 0, []
     for call, path, rest in re.findall(r"(\w+)\(\d+<([^>]*)>(.*)", (tmp_path / "calls").read_text()):
         if "journal.sqlite" in path:
             written = True
             (unsynced.discard if "sync" in call else unsynced.add)(path)
         elif call == "sendto" and "200 OK" in rest:
             assert (written, unsynced) == (True, set())
-            written, answers = False, answers + 1
-    assert answers == 4
+            answers.append(syncs)
+            written, syncs = False, 0
+        syncs += "sync" in call
+    assert answers[1:] == [4, 4, 4], "the syncs of each move"
 
 
 def test_of_twenty_clients_with_the_same_version_exactly_one_wins(tmp_path):
@@ -96,3 +99,21 @@ def test_play_goes_on_once_the_disk_has_room_again(tmp_path):
         assert table.act("roll", value=2)["inputs"] == [2]
     with TableProcess(tmp_path) as table:
         assert (table.state["inputs"], table.state["notices"]) == ([2], [])
+
+
+def test_a_signal_reloads_the_lights_and_bad_settings_change_nothing(tmp_path):
+    settings = tmp_path / "settings.toml"
+    settings.write_text("")
+    with TableProcess(tmp_path, "--settings", settings) as table:
+        states = (json.loads(line[5:]) for line in table.stream() if line.startswith(b'data: {"version"'))
+        next(state for state in states if state["lights"]["connected"])
+        settings.write_text("[lights]\nmiliamps = 300")
+        table.process.send_signal(signal.SIGUSR1)
+        state = next(state for state in states if state["notices"])
+        assert ('did you mean "milliamps"' in state["notices"][0]["detail"], state["lights"]["connected"]) == (
+            True,
+            True,
+        )
+        settings.write_text('[lights]\nlayout = "disc"')
+        table.process.send_signal(signal.SIGUSR1)
+        assert next(state for state in states if not state["notices"])

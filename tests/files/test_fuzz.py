@@ -17,6 +17,7 @@ from polar_race.files.games import load_game
 from polar_race.files.settings import EXAMPLE, LightsSettings, load_layout, load_settings
 from polar_race.files.traces import read_trace, write_trace
 from polar_race.rules.game import new_game, replay
+from polar_race.rules.winds import DIRECTIONS
 from tests.support.mutations import mutated
 
 
@@ -75,8 +76,12 @@ def test_traces(tmp_path, calibration, calibration_samples):
 @pytest.mark.parametrize(
     ("text", "read", "message"),
     [
-        ("a = " + "[" * 50_000, load_settings, "nested too deeply"),
+        ("a = " + "[" * 20_000, load_settings, "nested too deeply"),
         ("a." * 100_000 + "a = 1", load_settings, "nested too deeply"),
+        ("".join(f"k{n}{'.a' * 31} = 1\n" for n in range(13_000)), load_settings, "30,000 keys"),
+        ("".join(f"[k{n}]\n" for n in range(100_000)), load_settings, "30,000 keys"),
+        ("a = [" + "{}," * 300_000 + "]", load_settings, "30,000 keys"),
+        ('"\\' * 400_000, load_settings, "not TOML"),
         ("#" * 1_000_001, load_settings, "over the limit"),
         ("[" * 500_000, load_game, "nested too deeply"),
         (
@@ -92,3 +97,21 @@ def test_limits(tmp_path, text, read, message):
     (tmp_path / "a").write_text(text)
     with pytest.raises(PolarRaceError, match=message):
         read(tmp_path / "a")
+
+
+def test_the_largest_board_is_within_the_limits_whatever_its_words_hold(tmp_path):
+    winds, words = ", ".join(f"winds.{wind} = 1" for wind in DIRECTIONS), ".,=[{" * 20
+    keys = f"{winds}, again = false, rose = false, name = '{words}', text = \"{words}\""
+    spaces = [f"{{number = {n}, {keys}, ru.name = '''{words}''', ru.text = ''}},  # {words}" for n in range(1, 499)]
+    (tmp_path / "a").write_text(
+        'format = 1\nname = "Full"\npole = 500\nvortex = 1\nspace = [' + "\n".join(spaces) + "\n]"
+    )
+    assert len(load_board(str(tmp_path / "a")).space) == 498
+
+
+@pytest.mark.parametrize(("name", "message"), [("", "name is empty"), (" ", "name is empty"), (".", "is a folder")])
+def test_a_name_that_is_no_file(name, message):
+    with pytest.raises(PolarRaceError, match=message):
+        load_board(name)
+    with pytest.raises(PolarRaceError, match=message):
+        load_layout(LightsSettings(layout=name))

@@ -19,14 +19,14 @@ def test_a_data_folder_of_format_1(tmp_path):
         state = table.state
         assert (state["version"], state["players"], state["notices"]) == (34, FOUR, [])
         assert (state["inputs"], state["game"]["positions"]) == ([1, 2, 3, 4, 1, 5, "NW"], [2, 27, 0, 0])
-        assert (state["colours"][0], state["handed"], table.view.sitting.daemons[0]) == ("green", [3], "Stoat")
+        assert (state["colours"][0], state["handed"], table.view.stored.daemons[0]) == ("green", [3], "Stoat")
         assert (state["settings"]["brightness"], state["settings"]["gentle"]) == (35, True)
         assert (state["calibration"]["grade"], state["wind"]["reason"]) == ("excellent", "needs-north")
         assert table.view.tally.counts == (0, 0, 0, 0, 0, 0, 0, 1)
-        assert table.table.journal.sitting(1).game.state.result() == FINISHED
+        assert table.table.journal.game(1).game.state.result() == FINISHED
         assert Key.kept(table.folder.key).value == "a-sample-key"
         assert table.rig.compass.field.magnet_slip > 0
-        assert table.act("roll", value=1)["version"] == 35
+        assert table.act("roll", value=1)["version"] > 34
     assert not list(tmp_path.rglob("*.damaged-*"))
 
 

@@ -26,6 +26,7 @@ def picture(page):
 @pytest.mark.parametrize(("paper", "code", "size"), [("a4", "en", (210, 297)), ("letter", "ru", (215.9, 279.4))])
 def test_every_sheet_has_the_papers_size_and_a_true_ruler(run, paper, code, size):
     key = Key(Path("data/virtual/key.json"), print)
+    key.save()
     assert run("print", "--paper", paper, "--language", code).exit_code == 0
     sheets = {name: pages(f"{name}.pdf") for name in ("board", "compass", "rules", "join")}
     assert [len(found) for found in sheets.values()] == [6, 2, 2, 1]

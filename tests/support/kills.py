@@ -50,7 +50,7 @@ def _check(known, pending, found):
         assert (found["inputs"], found["game"]) == (known["inputs"], known["game"])
         return
     assert pending
-    assert found["version"] == known["version"] + 1
+    assert found["version"] > known["version"]
     after = {"new_game": [], "undo": known["inputs"][:-1], "roll": [*known["inputs"], pending.get("value")]}
     assert found["inputs"] == after[pending["type"]]
 

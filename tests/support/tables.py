@@ -6,10 +6,11 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
+from polar_race.compass.geometry import direction_at
 from polar_race.files import stored
 from polar_race.files.folder import DataFolder
-from polar_race.files.key import Key
 from polar_race.files.settings import LightsSettings, Settings, TableSettings
+from polar_race.rules.winds import DIRECTIONS
 from polar_race.virtual.clock import VirtualClock
 from polar_race.workshop import hardware, wiring
 from polar_race_web.app import create_app
@@ -49,13 +50,15 @@ class SimulatedTable:
         with ExitStack() as stack:
             stack.enter_context(self.folder.locked())
             self.devices = hardware.connect(self.folder, self.settings.lights, self.clock, self.run, self.rng)
-            machine = wiring.assemble(self.folder, self.settings, self.devices, self.clock, self.rng)
-            self.table, self.loops = stack.enter_context(machine)
+            self.table = stack.enter_context(
+                wiring.assemble(self.folder, self.settings, self.devices, self.clock, self.rng)
+            )
             self._stack = stack.pop_all()
-        self.rig, self._due = self.devices.rig, dict.fromkeys(self.loops, self.clock())
-        self.key = Key(self.folder.key, self.table.inbox.notices.append)
+        self.rig, self._due = self.devices.rig, dict.fromkeys(self.table.loops, self.clock())
+        self.held = set()  # the names of loops that do not get to run
+        self.key = self.table.key
         self.key.value = KEY
-        context = Context(self.table, self.key, self.rig, lambda: "http://127.0.0.1:8080/")
+        context = Context(self.table, self.rig, lambda: "http://127.0.0.1:8080/", self.settings.table.names)
         self.streams = Streams(context, self.stream_clock)
         self.app = create_app(context, self.streams)
         self.client = self.app.test_client()
@@ -68,12 +71,18 @@ class SimulatedTable:
     def answer_commands(self):
         submit = self.table.inbox.submit
 
-        def at_once(command):
-            done = submit(command)
-            self.table.step(self.clock())
-            return done
+        def at_once(*request):
+            answer = submit(*request)
+            self.step("runner")
+            while not answer.done() and "jobs" not in self.held:
+                self.step("jobs")
+                self.step("runner")
+            return answer
 
         self.table.inbox.submit = at_once
+
+    def step(self, name):
+        return self.table.loops[name].step(self.clock())
 
     def stop(self):
         self._stack.close()
@@ -87,13 +96,20 @@ class SimulatedTable:
         while True:
             if self.view is not seen:  # as the feed wakes the lights and the sound
                 seen = self.view
-                self._due |= {loop: self.clock() for loop in self.loops[2:]}
-            loop = min(self._due, key=self._due.get)
+                self._due |= {loop: self.clock() for loop in ("lights", "sound") if loop in self._due}
+            for loop, stirred in (("runner", self.table.inbox.calls), ("jobs", not self.table.jobs.idle)):
+                self._due[loop] = min(self._due[loop], self.clock()) if stirred else self._due[loop]
+            loop = min((loop for loop in self._due if loop not in self.held), key=self._due.get)
             if self._due[loop] > end:
-                self.clock.now = end
+                self.clock.now = max(self.clock(), end)
                 return
             self.clock.now = max(self.clock(), self._due[loop])
-            self._due[loop] = self.clock() + loop.step(self.clock())
+            began = self.clock()
+            self._due[loop] = began + self.step(loop)
+
+    def pause(self, seconds):
+        """The whole process stands still, and the world goes on."""
+        self.clock.sleep(seconds)
 
     def run_until(self, condition, limit=20.0):
         """Returns how long it took."""
@@ -118,6 +134,13 @@ class SimulatedTable:
         response = self.post(path, type=kind, **fields)
         assert response.status_code == 200, response.text
         return response.json
+
+    def phone(self, joined=True):
+        """A client with cookies of its own."""
+        phone = self.app.test_client()
+        if joined:
+            phone.get(f"/join?key={self.key.value}")
+        return phone
 
     def do(self, kind, **fields):
         """To the simulated hardware."""
@@ -151,6 +174,31 @@ class SimulatedTable:
         self.run_until(lambda: not self.rig.compass.arrow()[1])
         self.run(0.4)
         return self.rig.compass.arrow()[0]
+
+    def spin_for_wind(self):
+        before = len(self.state["inputs"])
+        for _ in range(3):
+            angle = self.flick()
+            if len(self.state["inputs"]) > before:
+                assert self.state["inputs"][before:] == [direction_at(angle)]
+                return
+        raise AssertionError("three spins gave no wind")
+
+    def flick_until_marks(self):
+        while (progress := self.state["calibrating"]) and not progress["next_mark"]:
+            self.flick(6)
+            self.run(0.6)
+
+    def calibrate(self, marks=DIRECTIONS):
+        self.act("calibrate")
+        self.flick_until_marks()
+        for direction in marks:
+            self.do("point", direction=direction)
+            self.act("mark")
+
+    @property
+    def notices(self):
+        return [notice.code for notice in self.view.notices]
 
     def lit(self):
         """The pixels as the firmware wrote them: those of the spaces, the seat lamps and the wind lamps."""

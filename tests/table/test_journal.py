@@ -16,8 +16,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from polar_race.compass.geometry import direction_at
-from polar_race.errors import NewerFormat
+from polar_race.errors import NewerFormat, PolarRaceError
 from polar_race.files.boards import built_in, load_board
+from polar_race.files.journal.games import StoredSpin
+from polar_race.rules import engine
 from polar_race.rules.game import new_game, replay
 from tests.support.tables import FOUR, TO_THE_ROSE, SimulatedTable
 
@@ -189,7 +191,7 @@ def test_a_file_from_a_newer_version_is_refused_untouched(table, name):
 @pytest.mark.parametrize("limit", ["max_page_count = 1", "query_only = true"])
 def test_a_full_or_read_only_journal_refuses_the_input_and_then_play_goes_on(table, limit):
     table.begin([1])
-    with table.table.journal.transaction() as sql:
+    with table.table.journal.database.transaction() as sql:
         sql.execute(f"PRAGMA {limit}")
     for _ in range(200):  # until the pages that it has are full
         before = game_of(table.state)
@@ -229,11 +231,12 @@ class Evening(RuleBasedStateMachine):
         self.inputs, self.version = list(TO_THE_ROSE), self.table.state["version"]
 
     def changed(self, inputs):
-        self.inputs, self.version = inputs, self.version + 1
+        assert self.table.state["version"] > self.version
+        self.inputs, self.version = inputs, self.table.state["version"]
 
     @rule(value=st.integers(1, 6), disk_full=st.booleans())
     def roll(self, value, disk_full):
-        with self.table.table.journal.transaction() as sql:
+        with self.table.table.journal.database.transaction() as sql:
             sql.execute(f"PRAGMA query_only = {disk_full}")
         status = self.table.post(type="roll", value=value).status_code
         assert status == (507 if disk_full else 200)
@@ -275,3 +278,79 @@ class Evening(RuleBasedStateMachine):
 
 TestEvening = Evening.TestCase
 TestEvening.settings = settings(max_examples=8, stateful_step_count=15)
+
+
+def test_an_older_journal_that_is_put_back_repeats_no_version(table):
+    table.begin([1])
+    older, seen = table.folder.journal.read_bytes(), [table.state["version"]]
+    for _ in range(3):
+        seen += [table.act("roll", value=2)["version"], table.act("undo")["version"]]
+        table.restart()
+        assert (table.state["version"], table.notices) == (seen[-1], [])
+        table.stop()
+        table.folder.journal.write_bytes(older)
+        table.start()
+        assert (table.state["version"], table.state["inputs"]) == (seen[0], [1])
+    assert seen == sorted(set(seen))
+
+
+@pytest.mark.parametrize("where", [None, "games", "steps", "steps_by_game", "spins"])
+def test_a_long_journal_is_checked_while_the_table_plays(table, monkeypatch, where):
+    monkeypatch.setattr("polar_race.table.play.current.CHECKED_AT_ONCE", 0)
+    monkeypatch.setattr("polar_race.files.journal.database._ROWS_A_SLICE", 7)
+    table.table.journal.spins += [StoredSpin("an earlier one", "N", 0.0)] * 500
+    for _ in range(100):
+        table.begin(TO_THE_ROSE)
+    table.stop()
+    with closing(sqlite3.connect(table.folder.journal)) as other:
+        root = other.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [where]).fetchone()
+    if root:  # spoil its first leaf, which the last game does not need
+        data = bytearray(table.folder.journal.read_bytes())
+        page = data[4096 * (root[0] - 1) : 4096 * root[0]]
+        assert page[0] in (2, 5), "an inner page of a tree"
+        cell = int.from_bytes(page[12:14])
+        data[4096 * (int.from_bytes(page[cell : cell + 4]) - 1)] = 0xFF
+        table.folder.journal.write_bytes(data)
+    monkeypatch.setattr(table, "run", lambda _: None)
+    table.start()
+    monkeypatch.delattr(table, "run")
+    before = game_of(table.act("roll", value=1))
+    assert table.notices == []
+    table.run(1)
+    assert (table.notices, game_of(table.state)) == (["damaged-journal"] if where else [], before)
+    table.restart()
+    assert table.state["inputs"] == before["inputs"]
+
+
+def test_stricter_checks_of_boards_set_no_game_aside(table, monkeypatch):
+    table.begin(TO_THE_ROSE, board="dash")
+    before = game_of(table.state)
+    monkeypatch.setattr("polar_race.rules.board._check_effect", lambda board, _: board.pole > 40 or forbid())
+    table.restart()
+    assert (game_of(table.state), table.notices) == (before, ["board"])
+    assert table.client.get("/games/1").status_code == 200
+
+
+def forbid():
+    raise PolarRaceError("is no longer allowed")
+
+
+@pytest.mark.parametrize("old_rules_kept", [True, False])
+def test_nor_does_a_new_version_of_the_rules(table, monkeypatch, old_rules_kept):
+    table.begin(TO_THE_ROSE)
+    before, apply = game_of(table.state), engine.apply
+    monkeypatch.setattr(engine, "RULES_VERSION", 2)
+    monkeypatch.setattr(engine, "EARLIER_RULES", {1: apply} if old_rules_kept else {})
+    monkeypatch.setattr(engine, "apply", lambda board, state, given: apply(board, state, 7 - given))
+    table.restart()
+    if old_rules_kept:
+        assert game_of(table.state) == before
+        assert table.act("roll", value=1)["game"]["positions"][1] == 27
+        assert table.client.get("/games/1.json").json["rules"] == 1
+    else:
+        assert (table.state["game"], table.notices) == (None, ["old-rules"])
+        assert "earlier rules, and cannot be shown" in table.client.get("/games/1").text
+    table.begin([1, 2, 3, 4])
+    table.restart()
+    assert (table.view.game.state.prompt.seat, table.view.stored.id) == (3, 2)
+    assert not list(table.folder.own.glob("*.damaged-*"))

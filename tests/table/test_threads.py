@@ -2,7 +2,9 @@ from concurrent.futures import Future
 
 import pytest
 
+from polar_race.files.notices import Code
 from polar_race.table.commands import Roll
+from polar_race.table.part import Request, Sender
 from polar_race.table.threads import Loop, Threads
 from polar_race.virtual.clock import VirtualClock
 
@@ -16,7 +18,7 @@ def run(step, steps, notify=print):
             threads.stop()
         return step(clock, len(times))
 
-    loop = Loop("lights", counted, clock.sleep)
+    loop = Loop("lights", Code.LOOP_LIGHTS, counted, clock.sleep)
     threads = Threads([loop], clock, notify)
     threads.run(loop)
     assert threads.rounds == {"lights": steps}
@@ -35,10 +37,10 @@ def test_a_failing_loop_is_logged_shown_and_run_again(caplog):
 
 def test_the_die_still_plays_while_reading_the_compass_fails(table, monkeypatch):
     table.begin()
-    monkeypatch.setattr("polar_race.table.wind.part.Compass.decide", lambda *_: 1 / 0)
-    table.table.inbox.commands.append((Roll(3), done := Future()))
+    monkeypatch.setattr("polar_race.table.wind.part.WindCompass.tick", lambda *_: 1 / 0)
+    table.table.inbox.requests.append(Request(Roll(3), Sender.SCRIPT, answer=(done := Future())))
     with pytest.raises(ZeroDivisionError):
-        table.table.step(table.clock())
+        table.step("runner")
     assert done.result(0).game.inputs() == [3]
 
 

@@ -1,28 +1,10 @@
 import pytest
 
+from polar_race.compass.calibration import parse_calibration
 from polar_race.compass.geometry import direction_at
+from polar_race.files import stored
 from polar_race.rules.winds import DIRECTIONS
 from tests.support.tables import TO_THE_ROSE, SimulatedTable
-
-
-def spin_for_wind(table):
-    before = len(table.state["inputs"])
-    for _ in range(3):
-        angle = table.flick()
-        if len(table.state["inputs"]) > before:
-            assert table.state["inputs"][before:] == [direction_at(angle)]
-            return
-    pytest.fail("three spins gave no wind")
-
-
-def calibrate(table, marks=DIRECTIONS):
-    table.act("calibrate")
-    while (progress := table.state["calibrating"]) and not progress["next_mark"]:
-        table.flick(6)
-        table.run(0.6)
-    for direction in marks:
-        table.do("point", direction=direction)
-        table.act("mark")
 
 
 def test_the_wind_comes_from_the_field_and_not_from_the_simulators_angle(table):
@@ -39,7 +21,7 @@ def test_a_spin_begun_before_the_prompt_does_not_count(table):
     table.act("roll", value=TO_THE_ROSE[-1])
     table.settle()
     assert (table.state["inputs"], table.state["wind"]["refusal"]) == (TO_THE_ROSE, "early")
-    spin_for_wind(table)
+    table.spin_for_wind()
 
 
 def test_a_spin_when_no_wind_is_awaited_is_kept_but_changes_nothing(table):
@@ -80,7 +62,7 @@ def test_an_unplugged_sensor_hands_the_wind_to_the_die_and_comes_back_by_itself(
     assert "SDA (pin 3)" in table.client.get("/compass").text
     table.do("mend", part="sensor")
     assert table.run_until(lambda: not table.view.wind.reason) < 2
-    spin_for_wind(table)
+    table.spin_for_wind()
 
 
 @pytest.mark.parametrize("glitch", ["one bus error", "brown-out"])
@@ -96,7 +78,7 @@ def test_a_glitch_is_no_fault(table, glitch):
     for _ in range(100):
         table.run(0.03)
         assert table.view.wind.source == "compass"
-    spin_for_wind(table)
+    table.spin_for_wind()
 
 
 def test_a_fallen_magnet_needs_north_even_after_a_restart(table):
@@ -112,19 +94,19 @@ def test_a_fallen_magnet_needs_north_even_after_a_restart(table):
     table.do("point", direction="N")
     assert table.act("north")["wind_source"] == "compass"
     table.restart()
-    spin_for_wind(table)
+    table.spin_for_wind()
 
 
 def test_calibrating_mends_a_slipped_magnet(table):
     table.rig.compass.field.magnet_slip = 90
-    calibrate(table)
+    table.calibrate()
     assert (table.state["verdict"], table.state["wind_source"]) == ("passed", "compass")
     table.begin(TO_THE_ROSE)
-    spin_for_wind(table)
+    table.spin_for_wind()
 
 
 def test_a_mark_is_not_taken_twice_or_in_motion(table):
-    calibrate(table, ["N"])
+    table.calibrate(["N"])
     assert "next mark" in table.post(type="mark").json["error"]
     table.rig.compass.point("NE")
     table.run(0.3)
@@ -146,7 +128,7 @@ def test_a_failed_calibration_keeps_the_stored_one_and_uses_it_if_it_still_fits(
     assert (state["verdict"], state["wind_source"]) == ("few-turns", "compass")
 
     table.rig.compass.field.magnet_slip = 90
-    calibrate(table, ["N", "E", "NE", *DIRECTIONS[3:]])
+    table.calibrate(["N", "E", "NE", *DIRECTIONS[3:]])
     table.restart()
     assert table.state["wind"]["reason"] == "calibration-failed"
     assert "out of order" in table.client.get("/compass").text
@@ -198,4 +180,35 @@ def test_a_range_changed_by_noise_in_mid_spin_costs_at_most_that_spin(table, gar
     assert table.state["inputs"][len(TO_THE_ROSE) :] in ([], [direction_at(angle)])
     assert table.state["wind_source"] == "compass"
     if table.state["inputs"] == TO_THE_ROSE:
-        spin_for_wind(table)
+        table.spin_for_wind()
+
+
+def test_a_spin_begun_before_the_compass_gave_the_wind_does_not_count(table):
+    table.begin(TO_THE_ROSE)
+    table.act("settings", values={"wind_by_die": True})
+    table.do("flick")
+    table.run(0.5)
+    table.act("settings", values={"wind_by_die": False})
+    table.settle()
+    assert (table.state["inputs"], table.view.wind.refusal, table.view.wind.refusals) == (TO_THE_ROSE, "early", 0)
+
+
+def test_a_spin_for_one_rose_is_not_played_on_the_next(table):
+    table.begin(TO_THE_ROSE)
+    table.do("flick")
+    table.run(0.5)
+    table.act("undo")
+    table.act("roll", value=TO_THE_ROSE[-1])
+    table.settle()
+    assert (table.state["inputs"], table.view.wind.refusal) == (TO_THE_ROSE, "early")
+
+
+def test_the_curve_that_is_refitted_after_north_is_saved(table):
+    table.rig.compass.field.magnet_slip = 60
+    table.do("point", direction="N")
+    table.act("north")
+    pointed = table.view.calibration
+    table.flick(6)
+    refitted = table.view.calibration
+    assert (pointed.north is None, refitted.north is None, refitted.curve == pointed.curve) == (False, True, False)
+    assert stored.read(table.folder.calibration, parse_calibration) == refitted

@@ -3,9 +3,15 @@ import re
 import polib
 import pytest
 
+from polar_race.compass.calibration import Grade
+from polar_race.compass.decisions import Why
+from polar_race.compass.failures import Cause
+from polar_race.compass.health import Trouble
+from polar_race.compass.reasons import Reason
 from polar_race.files.boards import DATA
 from polar_race.files.games import load_game
-from polar_race.text import narrate
+from polar_race.files.notices import Code, Notice
+from polar_race.text import narrate, prompts, status
 from polar_race.text.catalog import LANGUAGES, language
 from tests.rules.test_cases import CASES
 from tests.support.messages import messages
@@ -36,3 +42,19 @@ def test_no_english_is_left_in_a_russian_story():
     for path in CASES.glob("*.json"):
         game = load_game(path)
         assert set(re.findall("[A-Za-z]+", " ".join(narrate.story(language("ru"), game)))) <= set(game.players)
+
+
+WORDS = {
+    Code: lambda _, code: status.notice(_, Notice(code, "?")),
+    Reason: lambda _, reason: status.wind_source(_, reason) + status.wind_remedy(_, reason, None),
+    Trouble: lambda _, trouble: status.wind_source(_, Reason(trouble)),
+    Cause: status.failure,
+    Why: lambda _, why: _(prompts.REFUSALS[why]),
+    Grade: lambda _, grade: _(status._GRADES[grade]),
+}
+
+
+@pytest.mark.parametrize("kind", WORDS)
+def test_every_state_has_words_of_its_own_in_each_language(kind):
+    said = [WORDS[kind](language(code), value) for value in kind for code in LANGUAGES]
+    assert len(set(said)) == len(said)

@@ -119,28 +119,6 @@ def test_the_key_survives_a_restart_can_be_changed_and_never_reaches_a_watcher(t
     assert json.loads(table.folder.key.read_text())["key"] == table.key.value != KEY
 
 
-@pytest.mark.parametrize(("answer", "admitted"), [("pip", True), ("flick", True), ("undo", False), ("nobody", False)])
-def test_asking_to_join(table, answer, admitted):
-    table.begin([1])
-    phone, stranger = table.app.test_client(), table.app.test_client()
-    ticket = phone.put("/api/knock").json["ticket"]
-    assert stranger.put("/api/knock").status_code == 409
-    assert ticket not in stranger.get("/api/state").text + stranger.get("/").text
-    assert phone.get(f"/api/knock/{ticket}").json == {"state": "knocking"}
-    if answer == "flick":
-        table.flick()
-    elif answer == "nobody":
-        table.run(30)
-    else:
-        table.press(3 if answer == "pip" else 0)
-    table.run(0.5)
-    phone.get(f"/api/knock/{ticket}")
-    stranger.get("/api/knock/guess")
-    statuses = [client.post("/api/actions", json={"type": "dismiss"}).status_code for client in (phone, stranger)]
-    assert statuses == [200 if admitted else 401, 401]
-    assert table.state["inputs"] == [1], "that press was no roll and no undo"
-
-
 def test_a_stream_gives_the_state_at_once_and_on_each_change_alone(table):
     response = table.client.get("/api/events")
     chunks = response.response

@@ -48,7 +48,7 @@ def test_two_phones_play_a_whole_game(served, phone):
     second.wait_for_url(f"{served.url}/join")
     second.click("#knock")
     expect(second.locator("#door")).to_contain_text("нажмите")
-    served.press(1)
+    first.click("#let-in")
     second.wait_for_url(f"{served.url}/")
 
     first.click("#controls a")

@@ -1,18 +1,18 @@
 """The routes under /api."""
 
-import secrets
-
 import msgspec
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, abort, g, request
 
 from polar_race import schema
-from polar_race.table.commands import Command, Knock, parse_action
+from polar_race.table import commands as do
+from polar_race.table.part import Sender
 from polar_race.table.view import View
+from polar_race_web.access import Who, allow
 from polar_race_web.context import Context, readers_language
-from polar_race_web.guard import admit
+from polar_race_web.phones import give_key, give_ticket, new_ticket
 from polar_race_web.rendering import SCREENS
 from polar_race_web.state import state_of
-from polar_race_web.stream import Streams
+from polar_race_web.stream import Streams, Viewer
 
 
 def as_json(value: object, status: int = 200) -> Response:
@@ -22,62 +22,81 @@ def as_json(value: object, status: int = 200) -> Response:
 def api(context: Context, streams: Streams) -> Blueprint:
     routes, table = Blueprint("api", __name__, url_prefix="/api"), context.table
 
-    def obey(command: Command) -> View:
-        return table.inbox.submit(command).result()
+    def obey(command: do.Command) -> View:
+        return table.inbox.submit(command, g.get("sender", Sender.PHONE)).result()
 
-    def screen() -> str | None:
-        name = request.args.get("screen")
-        return name if name is None or name in SCREENS else abort(400, "there is no such screen")
+    def viewer(screen: str | None = None) -> Viewer:
+        screen = request.args.get("screen", screen)
+        if screen is not None and screen not in SCREENS:
+            abort(400, "there is no such screen")
+        return Viewer(screen, readers_language(), "hardware" in request.args, g.phone)
 
     @routes.get("/state")
+    @allow(Who.ANYONE)
     def state() -> Response:
         return as_json(state_of(table.feed.view))
 
     @routes.post("/actions")
+    @allow(Who.JOINED)
     def actions() -> Response:
-        return as_json(state_of(obey(parse_action(request.get_data()))))
+        return as_json(state_of(obey(do.parse_action(request.get_data()))))
 
     @routes.get("/events")
+    @allow(Who.ANYONE)
     def events() -> Response:
         gone = request.environ.get("waitress.client_disconnected", lambda: False)
-        body = streams.events(screen(), readers_language(), "hardware" in request.args, gone)
-        if not streams.free.acquire(blocking=False):
+        body, browser = streams.events(viewer(), gone), request.args.get("browser")
+        if not streams.open(browser):
             abort(503, "too many streams are open; poll /api/state instead")
         response = Response(body, mimetype="text/event-stream")
-        response.call_on_close(streams.free.release)
+        response.call_on_close(lambda: streams.close(browser))
         return response
 
     @routes.get("/page")
+    @allow(Who.ANYONE)
     def page() -> Response:
         """What a page polls when it cannot have a stream."""
-        view = table.feed.view
-        return as_json({"version": view.version, "parts": streams.parts(view, screen() or "game", readers_language())})
+        return as_json(streams.poll(viewer("game")))
 
     @routes.put("/knock")
+    @allow(Who.ANYONE)
     def knock() -> Response:
-        """The one change that needs no key, so it is no POST."""
-        ticket = secrets.token_urlsafe(16)
-        obey(Knock(ticket))
-        return as_json({"ticket": ticket})
+        """Asks to join."""
+        ticket = g.phone.ticket or new_ticket()
+        obey(do.AskToJoin(ticket))
+        return give_ticket(as_json({"ticket": ticket}), ticket)
 
     @routes.get("/knock/<ticket>")
-    def door(ticket: str) -> Response:
+    @allow(Who.ANYONE)
+    def answer_to_knock(ticket: str) -> Response:
         door = table.feed.view.door
-        mine = secrets.compare_digest(ticket.encode(), door.ticket.encode())
-        response = as_json({"state": door.state if mine else "refused"})
-        return admit(response, context.key) if mine and door.state == "admitted" else response
+        if ticket in door.admitted:
+            return give_key(as_json({"state": "admitted"}), table.key)
+        return as_json({"state": "knocking" if door.is_asking(ticket) else "refused"})
+
+    @routes.post("/door")
+    @allow(Who.JOINED)
+    def answer_knock() -> Response:
+        obey(schema.convert(schema.parse_json(request.get_data()), do.Answer))
+        return as_json({})
 
     @routes.post("/key")
+    @allow(Who.JOINED)
     def change_key() -> Response:
-        context.key.change()
-        return admit(as_json({}), context.key)
+        obey(do.ChangeKey(g.key))
+        return give_key(as_json({}), table.key)
 
     if simulator := context.simulator:
 
-        @routes.route("/virtual", methods=["GET", "POST"])
-        def virtual() -> Response:
-            if request.method == "POST":
-                simulator.act(schema.parse_json(request.get_data()))
+        @routes.get("/virtual")
+        @allow(Who.ANYONE)
+        def look_at_hardware() -> Response:
+            return as_json(simulator.snapshot())
+
+        @routes.post("/virtual")
+        @allow(Who.JOINED)
+        def touch_hardware() -> Response:
+            simulator.act(schema.parse_json(request.get_data()))
             return as_json(simulator.snapshot())
 
     return routes

@@ -3,25 +3,27 @@
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
+from polar_race.devices.network import in_numbers
 from polar_race.errors import NotNow, NotStored, PolarRaceError
 from polar_race.files.journal.database import Damaged
-from polar_race.files.stored import notice_of
+from polar_race.files.journal.steps import OldRules
+from polar_race.files.notices import notice_of
 from polar_race.table.commands import BadAction
 from polar_race.text import status
+from polar_race_web.access import SMALL_BODY, Who, allow, too_large
 from polar_race_web.api import api, as_json
 from polar_race_web.context import Context, readers_language
-from polar_race_web.guard import guard
+from polar_race_web.guard import UnknownHost, guard
 from polar_race_web.pages import page, pages
+from polar_race_web.rendering import render
 from polar_race_web.stream import Streams
-
-MAX_REQUEST = 16_384  # bytes
-TOO_LARGE = f"the request is over the limit of {MAX_REQUEST:,} bytes"
 
 
 def create_app(context: Context, streams: Streams | None = None) -> Flask:
     app, streams = Flask(__name__), streams or Streams(context)
-    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST
+    app.config["MAX_CONTENT_LENGTH"] = SMALL_BODY
     guard(app, context)
+    allow(Who.ANYONE)(app.view_functions["static"])
     app.register_blueprint(api(context, streams))
     app.register_blueprint(pages(context, streams))
 
@@ -33,7 +35,10 @@ def create_app(context: Context, streams: Streams | None = None) -> Flask:
     @app.errorhandler(HTTPException)
     def http_error(error: HTTPException) -> Response:
         _ = readers_language()
-        words = {404: _("There is no such page."), 413: TOO_LARGE}
+        if isinstance(error, UnknownHost) and not request.path.startswith("/api/"):
+            # It may be another site that asks, so this page holds nothing of the game.
+            return Response(render("refused.html", _, address=in_numbers(context.address())), 403)
+        words = {404: _("There is no such page."), 413: too_large(request.max_content_length or SMALL_BODY)}
         code = error.code or 500
         return refuse(code, words.get(code) or error.description or error.name)
 
@@ -44,6 +49,8 @@ def create_app(context: Context, streams: Streams | None = None) -> Flask:
             return refuse(507, status.notice(_, notice_of(error)))
         if isinstance(error, Damaged):
             return refuse(409, _("That part of the record of games is damaged."))
+        if isinstance(error, OldRules):
+            return refuse(409, _("That game was played under earlier rules, and cannot be shown."))
         if isinstance(error, NotNow | BadAction):
             return refuse(409 if isinstance(error, NotNow) else 400, status.sentence(_(str(error))))
         return refuse(400, str(error))

@@ -5,13 +5,14 @@ from typing import Any, NamedTuple, Protocol
 
 from flask import request
 
-from polar_race.files.key import Key
 from polar_race.lights.layout import Layout
-from polar_race.table.runner import Table
 from polar_race.text.catalog import LANGUAGES, Language, language
+from polar_race.workshop.wiring import Table
 
 
 class Simulator(Protocol):
+    """The virtual table's hardware."""
+
     layout: Layout
 
     def snapshot(self) -> dict[str, Any]: ...
@@ -20,11 +21,12 @@ class Simulator(Protocol):
 
 
 class Context(NamedTuple):
+    """The table, and where it is served."""
+
     table: Table
-    key: Key
     simulator: Simulator | None
     address: Callable[[], str]  # asked each time, since a Pi can get its network after the table has started
-    host: str = ""  # as the user gave it
+    names: tuple[str, ...] = ()  # more host names to answer to
 
 
 def readers_language() -> Language:

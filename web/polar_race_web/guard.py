@@ -4,14 +4,16 @@ import ipaddress
 import socket
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, abort, request
+from flask import Flask, Response, abort, g, request
+from werkzeug.exceptions import Forbidden
 
-from polar_race.files.key import Key
+from polar_race.table.part import Sender
+from polar_race_web.access import Who, access_to
 from polar_race_web.context import Context, readers_language
+from polar_race_web.phones import Phone, give_key
 
-_COOKIE = "polar-race-key"
-YEAR = 365 * 24 * 3600
 _HOME_SUFFIXES = (".local", ".localhost", ".lan", ".home.arpa", ".internal")  # no other site can own these
+_ROUTER_SUFFIXES = (".fritz.box", ".home", ".localdomain")  # routers put these after the table's own name
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
@@ -21,44 +23,56 @@ _HEADERS = {
 }
 
 
+class UnknownHost(Forbidden):
+    """A site can point its own name at this table, and would then count as the same origin."""
+
+    description = "this table does not answer to that host name; use its numeric address"
+
+
 def guard(app: Flask, context: Context) -> None:
-    own_names = {context.host.lower(), socket.gethostname().lower()}
+    table, own_names = context.table, _own_names(context.names)
 
     @app.before_request
     def check() -> None:
         host, origin = request.headers.get("Host", "").lower(), request.headers.get("Origin")
-        # A site can point its own name at this table, and would then count as the same origin.
-        if not _is_ours(host, own_names):
-            abort(403, "this table does not answer to that host name; use its numeric address")
+        g.phone, g.let_in = Phone.of_request(), False
+        if not _is_ours(host, own_names) and request.endpoint != "static":  # the refusal's own page needs its style
+            raise UnknownHost
         if origin is not None and origin.lower() != f"http://{host}":
             abort(403, "another site cannot act on this table")
-        if request.method == "POST" and not _has_bearer(context.key):
-            if not has_joined(context.key):
-                _ = readers_language()
-                abort(401, _("This needs the table's key. Join the table first."))
-            if origin is None and request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin":
-                abort(403, "another site cannot act on this table")
+        g.let_in = g.phone.has_joined(table) and not g.phone.has_key(table.key)
+        if request.endpoint is None or request.method == "OPTIONS":  # Flask answers these without any route of ours
+            return
+        access = access_to(app, request.endpoint) or abort(403, "this route does not say who may use it")
+        request.max_content_length = access.body
+        if access.who is Who.JOINED:
+            g.key = table.key.value  # the one that this request is about to be checked against
+            g.sender = _sender(context, origin)
 
     @app.after_request
     def harden(response: Response) -> Response:
         response.headers.update(_HEADERS)
         response.headers.setdefault("Cache-Control", "no-store")
-        return response
+        # Whatever a phone that has been let in asks for next brings it the key.
+        return give_key(response, table.key) if g.get("let_in") and g.phone.has_joined(table) else response
 
 
-def has_joined(key: Key) -> bool:
-    return key.opens(request.cookies.get(_COOKIE, ""))
+def _sender(context: Context, origin: str | None) -> Sender:
+    scheme, _space, offered = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer" and context.table.key.opens(offered.strip()):
+        return Sender.SCRIPT
+    if not g.phone.has_joined(context.table):
+        _ = readers_language()
+        abort(401, _("This needs the table's key. Join the table first."))
+    if origin is None and request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none"):
+        abort(403, "another site cannot act on this table")
+    return Sender.PHONE
 
 
-def admit(response: Response, key: Key) -> Response:
-    # Lax, because a Strict cookie is left out when a camera app opens the link.
-    response.set_cookie(_COOKIE, key.value, max_age=YEAR, httponly=True, samesite="Lax")
-    return response
-
-
-def _has_bearer(key: Key) -> bool:
-    scheme, _, offered = request.headers.get("Authorization", "").partition(" ")
-    return scheme.lower() == "bearer" and key.opens(offered.strip())
+def _own_names(given: tuple[str, ...]) -> set[str]:
+    own = socket.gethostname()
+    names = (own, *(own.partition(".")[0] + suffix for suffix in _ROUTER_SUFFIXES), *given)
+    return {name.lower().removesuffix(".") for name in names}
 
 
 def _is_ours(host: str, own_names: set[str]) -> bool:

@@ -3,13 +3,14 @@
 import json
 import re
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, abort, g, request
 
 from polar_race.devices.network import is_loopback, join_link
-from polar_race.files.journal.games import Sitting
+from polar_race.files.journal.games import StoredGame
 from polar_race.text.catalog import LANGUAGES
+from polar_race_web.access import Who, allow
 from polar_race_web.context import Context, readers_language
-from polar_race_web.guard import YEAR, admit, has_joined
+from polar_race_web.phones import YEAR, give_key, give_ticket, new_ticket
 from polar_race_web.rendering import SCREENS, render
 from polar_race_web.stream import Streams
 
@@ -27,7 +28,7 @@ def page(context: Context, streams: Streams, name: str, status: int = 200, **val
         name=name,
         screen=screen,
         parts=streams.parts(view, screen, _),
-        joined=has_joined(context.key),
+        joined=g.phone.key_tag(context.table),
         leds=simulator and simulator.layout.places,
         here=request.path,
         **values,
@@ -38,42 +39,53 @@ def page(context: Context, streams: Streams, name: str, status: int = 200, **val
 def pages(context: Context, streams: Streams) -> Blueprint:
     routes, table = Blueprint("pages", __name__), context.table
 
-    def sitting(number: int) -> Sitting:
-        return (table.journal.sitting(number) if number < _LAST_ID else None) or abort(404)
+    def stored(number: int) -> StoredGame:
+        return (table.journal.game(number) if number < _LAST_ID else None) or abort(404)
 
     @routes.get("/", defaults={"name": "game"})
     @routes.get("/<any(setup, compass, settings, rules):name>")
+    @allow(Who.ANYONE)
     def plain(name: str) -> Response:
-        return page(context, streams, name, boards=table.boards)
+        return page(context, streams, name)
 
     @routes.get("/games")
+    @allow(Who.ANYONE)
     def games() -> Response:
         before = min(max(request.args.get("before", _LAST_ID, type=int), 0), _LAST_ID)
         found = table.journal.past_games(before, _GAMES_A_PAGE + 1)
         return page(context, streams, "games", games=found[:_GAMES_A_PAGE], more=len(found) > _GAMES_A_PAGE)
 
     @routes.get("/games/<int:number>")
+    @allow(Who.ANYONE)
     def story(number: int) -> Response:
-        return page(context, streams, "story", sitting=sitting(number))
+        return page(context, streams, "story", stored=stored(number))
 
     @routes.get("/games/<int:number>.json")
+    @allow(Who.ANYONE)
     def download(number: int) -> Response:
-        text = json.dumps(sitting(number).game.to_object(), ensure_ascii=False)
+        text = json.dumps(stored(number).game.to_object(), ensure_ascii=False)
         attached = {"Content-Disposition": f'attachment; filename="polar-race-{number}.json"'}
         return Response(text + "\n", headers=attached, mimetype="application/json")
 
     @routes.get("/join")
+    @allow(Who.ANYONE)
     def join() -> Response:
-        offered = request.args.get("key")
-        if offered is not None and context.key.opens(offered):
-            return admit(_redirect("/"), context.key)
-        base = context.address()
-        # A table that serves on its own computer alone has no address for other phones.
-        link = join_link(base, context.key.value) if has_joined(context.key) else None
-        wrong = offered is not None
-        return page(context, streams, "join", 401 if wrong else 200, link=link, wrong=wrong, alone=is_loopback(base))
+        offered, phone = request.args.get("key"), g.phone
+        if g.let_in or (offered is not None and table.key.opens(offered)):
+            return give_key(_redirect("/"), table.key)
+        base, wrong = context.address(), offered is not None
+        if phone.has_key(table.key):
+            link = join_link(base, table.key.value)
+            return page(
+                context, streams, "join", 401 if wrong else 200, link=link, wrong=wrong, alone=is_loopback(base)
+            )
+        # The ticket comes with the page, so that the phone has it even if the answer to its knock is lost.
+        ticket = phone.ticket or new_ticket()
+        response = page(context, streams, "ask", 401 if wrong else 200, ticket=ticket, wrong=wrong, phone=phone)
+        return give_ticket(response, ticket)
 
     @routes.get(f"/language/<any({', '.join(LANGUAGES)}):code>")
+    @allow(Who.ANYONE)
     def switch_language(code: str) -> Response:
         back = request.args.get("back", "")
         response = _redirect(back if re.fullmatch(r"(/[a-z0-9]+)+", back) else "/")

@@ -1,40 +1,23 @@
 """Serves the app with waitress, on threads of its own."""
 
-import json
 import logging
 import socket
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from flask import Flask
 from waitress import wasyncore
-from waitress.channel import HTTPChannel
 from waitress.server import create_server
-from waitress.task import ErrorTask
 
-from polar_race_web.app import TOO_LARGE
+from polar_race_web.access import largest_body
+from polar_race_web.connections import MOST_CONNECTIONS, Connection, sweep
 from polar_race_web.stream import MAX_STREAMS
 
 _SPARE_THREADS = 8  # which streams can never take, so that players are never locked out
-
-
-class _JsonError(ErrorTask):
-    """Waitress refuses some requests itself, and would do so in plain text."""
-
-    def execute(self) -> None:
-        error: Any = self.request.error  # type: ignore[attr-defined]
-        body = json.dumps({"error": TOO_LARGE if error.code == 413 else error.reason}).encode()
-        self.status, self.content_length = f"{error.code} {error.reason}", len(body)
-        self.response_headers = [("Content-Type", "application/json"), ("Connection", "close")]
-        self.close_on_finish = True
-        self.write(body)
-
-
-class _Channel(HTTPChannel):
-    error_task_class = _JsonError
 
 
 class _Errand:
@@ -67,16 +50,17 @@ def serving(app: Flask, listener: socket.socket) -> Iterator[Callable[[], int]]:
         map=sockets,
         sockets=[listener],
         threads=MAX_STREAMS + _SPARE_THREADS,
-        connection_limit=400,
-        channel_timeout=30,
+        connection_limit=MOST_CONNECTIONS + 100,  # never reached: at this one, waitress would take no more
+        cleanup_interval=1,
         channel_request_lookahead=1,  # so that a stream learns when its phone has gone
         asyncore_use_poll=sys.platform != "win32",
-        max_request_body_size=4_000_000,
+        max_request_body_size=sys.maxsize,  # each route has its own limit
         max_request_header_size=32_768,
         outbuf_high_watermark=262_144,
         ident="polar-race",
     )
-    server.channel_class = _Channel
+    server.channel_class = partial(Connection, partial(largest_body, app))
+    server.maintenance = partial(sweep, server.active_channels.values())
     still_open: dict[int, Any] = {}
 
     def end_the_loop() -> None:

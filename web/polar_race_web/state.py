@@ -8,7 +8,7 @@ from polar_race.table.view import View
 
 
 def state_of(view: View) -> dict[str, Any]:
-    game, sitting, calibration, progress = view.game, view.sitting, view.calibration, view.calibrating
+    game, stored, calibration, progress = view.game, view.stored, view.calibration, view.calibrating
     return {
         "version": view.version,
         "players": game.players if game else [],
@@ -16,13 +16,14 @@ def state_of(view: View) -> dict[str, Any]:
         "inputs": game.inputs() if game else [],
         "wind_source": view.wind.source,
         "lights": view.lights._asdict(),
-        "game_id": sitting and sitting.id,
+        "game_id": stored and stored.id,
         "colours": game.colours if game else [],
-        "handed": sorted(sitting.handed) if sitting else [],
+        "handed": sorted(stored.handed) if stored else [],
         "wind": view.wind._asdict() | {"takes_die": view.wind.takes_die},
         "calibration": calibration and {"grade": calibration.grade, "error": round(calibration.error, 2)},
-        "calibrating": progress and {"flicks": progress.flicks, "next_mark": progress.next_mark},
-        "verdict": view.verdict,
+        "calibrating": progress
+        and {"flicks": progress.flicks, "next_mark": progress.next_mark, "checking": progress.checking},
+        "verdict": view.calibrated,
         "settings": view.preferences,
         "notices": [notice._asdict() for notice in view.notices],
     }

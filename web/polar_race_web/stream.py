@@ -4,61 +4,103 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
+from polar_race.rules.winds import DIRECTIONS
 from polar_race.table.view import View
 from polar_race.text.catalog import Language
 from polar_race_web.context import Context
+from polar_race_web.phones import Phone
 from polar_race_web.rendering import live_parts
 from polar_race_web.state import encoded_state
 
 T = TypeVar("T")
 
 MAX_STREAMS = 56
+_MOST_A_BROWSER = 3  # it has six connections for all of its windows, and its taps need some
 _LIFETIME = 1800.0  # seconds; a browser reconnects by itself
 _HEARTBEAT = 1.0
 _TICK, _FAST_TICK = 0.1, 0.04  # how often the needle, and the virtual table's pixels, are looked at
 
 
+class Viewer(NamedTuple):
+    """Who is at the other end, and what they want."""
+
+    screen: str | None  # a page names its screen, and is also sent those parts of it that have changed
+    language: Language
+    hardware: bool  # the virtual table's pixels, arrow and tones
+    phone: Phone
+
+
 class Streams:
+    """Makes what open pages and scripts are sent, by a stream or by polling."""
+
     def __init__(self, context: Context, clock: Callable[[], float] = time.monotonic) -> None:
-        self.free = threading.Semaphore(MAX_STREAMS)
         self._context, self._clock = context, clock
-        self._lock = threading.Lock()
+        self._lock, self._counting = threading.Lock(), threading.Lock()
         self._made: dict[Hashable, tuple[object, Any]] = {}
+        self._open: list[str | None] = []
+
+    def open(self, browser: str | None) -> bool:
+        """Whether there is room for one more. The windows of one browser all give the same name for it."""
+        with self._counting:
+            if len(self._open) >= MAX_STREAMS or (browser and self._open.count(browser) >= _MOST_A_BROWSER):
+                return False
+            self._open.append(browser)
+            return True
+
+    def close(self, browser: str | None) -> None:
+        with self._counting:
+            self._open.remove(browser)
 
     def parts(self, view: View, screen: str, _: Language) -> dict[str, str]:
         virtual = self._context.simulator is not None
         return self._once((screen, _.code), view, lambda: live_parts(screen, _, view, virtual))
 
-    def events(self, screen: str | None, _: Language, hardware: bool, gone: Callable[[], bool]) -> Iterator[bytes]:
-        """A page names its screen, and is also sent those parts of it that have changed."""
-        feed, simulator = self._context.table.feed, self._context.simulator if hardware else None
+    def poll(self, viewer: Viewer) -> dict[str, object]:
+        """What a stream would begin with, in one answer."""
+        view = self._context.table.feed.view
+        page = self._page(viewer, view, self.parts(view, viewer.screen or "game", viewer.language))
+        return page | {"events": {name: msgspec.Raw(data) for name, data in self._moving(viewer).items()}}
+
+    def events(self, viewer: Viewer, gone: Callable[[], bool]) -> Iterator[bytes]:
+        feed = self._context.table.feed
         sent: dict[str, bytes] = {}
         shown: dict[str, str] = {}
         seen, began = None, self._clock()
         spoke_at = began
         while not feed.closed and not gone() and self._clock() - began < _LIFETIME:
-            view = feed.wait(seen, _FAST_TICK if simulator else _TICK)
-            latest = {"needle": msgspec.json.encode(feed.needle and round(feed.needle.degrees) % 360)}
+            view = feed.wait(seen, _FAST_TICK if viewer.hardware else _TICK)
+            latest = self._moving(viewer)
             if view is not seen:
                 seen = view
                 latest = {"": self._once("state", view, partial(encoded_state, view))} | latest
-                if screen:
-                    parts = self.parts(view, screen, _)
+                if viewer.screen:
+                    parts = self.parts(view, viewer.screen, viewer.language)
                     changed = {name: html for name, html in parts.items() if shown.get(name) != html}
-                    latest["page"], shown = (msgspec.json.encode({"version": view.version, "parts": changed}), parts)
+                    latest["page"], shown = msgspec.json.encode(self._page(viewer, view, changed)), parts
                     sent.pop("page", None)
-            if simulator:
-                tick = int(self._clock() / _FAST_TICK)
-                latest["virtual"] = self._once("virtual", tick, lambda: msgspec.json.encode(simulator.snapshot()))
             chunk = b"".join(_message(name, data) for name, data in latest.items() if sent.get(name) != data)
             sent |= latest
             if chunk or self._clock() - spoke_at >= _HEARTBEAT:
                 spoke_at = self._clock()
                 yield chunk or _message("beat", b"1")
+
+    def _page(self, viewer: Viewer, view: View, parts: dict[str, str]) -> dict[str, object]:
+        return {"version": view.version, "key": viewer.phone.key_tag(self._context.table), "parts": parts}
+
+    def _moving(self, viewer: Viewer) -> dict[str, bytes]:
+        """The events for what changes too often to be in a view."""
+        needle, simulator = self._context.table.feed.needle, self._context.simulator
+        events = {"needle": msgspec.json.encode(needle and round(needle.degrees) % 360)}
+        if viewer.screen:
+            events["pointing"] = msgspec.json.encode(needle and DIRECTIONS[needle.sector])
+        if simulator and viewer.hardware:
+            tick = int(self._clock() / _FAST_TICK)
+            events["virtual"] = self._once("virtual", tick, lambda: msgspec.json.encode(simulator.snapshot()))
+        return events
 
     def _once(self, name: Hashable, source: object, make: Callable[[], T]) -> T:
         """All streams share one rendering of each view."""

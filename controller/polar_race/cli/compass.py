@@ -11,17 +11,20 @@ import msgspec
 
 from polar_race.cli import options
 from polar_race.cli.terminal import say, say_json
+from polar_race.compass.agreement import agrees
 from polar_race.compass.calibration import Calibration, parse_calibration
 from polar_race.compass.decisions import Decision, Fault, Refused, Wind
 from polar_race.compass.failures import CalibrationFailed
 from polar_race.compass.fairness import Tally
 from polar_race.compass.reader import Reader
+from polar_race.compass.reasons import Reason
 from polar_race.compass.samples import Sample
-from polar_race.errors import NotAllowed, PolarRaceError, about
+from polar_race.errors import NotAllowed, NotStored, PolarRaceError, about
 from polar_race.files import disk, stored
 from polar_race.files.calibrations import CalibrationStore
 from polar_race.files.folder import DataFolder
 from polar_race.files.journal.games import Journal
+from polar_race.files.notices import Code, Notice
 from polar_race.files.preferences import PreferenceStore
 from polar_race.files.traces import read_trace, write_trace
 from polar_race.rules.winds import DIRECTIONS
@@ -62,10 +65,12 @@ def calibrate(place: options.Place, trace: Path | None, out: Path | None, quick:
         else:
             store = _store(folder)
             try:
-                store.adopt(calibration := attempt())
+                store.adopt_if_saved(calibration := attempt())
             except CalibrationFailed as failure:
-                store.note_failure(failure.cause, samples)
+                store.note_failure(failure.cause, store.calibration is not None and agrees(store.calibration, samples))
                 raise
+            finally:
+                store.save()
     say(status.quality(language("en"), calibration))
     say(f"Saved as {out or folder.calibration}")
 
@@ -112,7 +117,7 @@ def record(place: options.Place, path: Path, marks: bool, seconds: float | None)
         else:
             readings = live.watch(place, seconds)
             with suppress(KeyboardInterrupt):
-                write_trace(path, (sample for _, sample in readings if sample))
+                write_trace(path, (sample for _, sample, _ in readings if sample))
     say(f"Saved as {path}")
 
 
@@ -167,12 +172,16 @@ def _from_trace(trace: Path, samples: list[Sample]) -> Calibration:
 def _store(folder: DataFolder) -> CalibrationStore:
     """A table plays on without a file that it may not read. A command stops, and says so."""
 
-    def notify(notice: stored.Notice) -> None:
-        if notice.code == "not-allowed":
+    def notify(notice: Notice) -> None:
+        if notice.code is Code.NOT_ALLOWED:
             raise NotAllowed(f"{folder.own / notice.detail}: may not be read", notice.detail)
         options.warn(notice)
 
-    return CalibrationStore(folder, notify)
+    store = CalibrationStore(folder, notify)
+    if store.unsaved and store.trust.needs_north:  # a damaged note has been set aside, and its doubt must outlive it
+        with suppress(NotStored):
+            store.save()
+    return store
 
 
 def _no_calibration(folder: DataFolder) -> PolarRaceError:
@@ -185,11 +194,11 @@ def _reader(place: options.Place, folder: DataFolder, path: Path | None) -> Read
     else:
         store = _store(folder)
         if store.trust.failed:
-            raise PolarRaceError(status.wind_remedy(language("en"), "calibration-failed", store.trust.failed))
+            raise PolarRaceError(status.wind_remedy(language("en"), Reason.CALIBRATION_FAILED, store.trust.failed))
         if store.calibration is None:
             raise _no_calibration(folder)
         if store.trust.needs_north:
-            raise PolarRaceError(status.wind_remedy(language("en"), "needs-north", None))
+            raise PolarRaceError(status.wind_remedy(language("en"), Reason.NEEDS_NORTH, None))
         reader = Reader(store.calibration)
     preferences = PreferenceStore(folder.preferences, place.settings.play, options.warn).current
     reader.gentle, reader.touch_check = preferences.gentle, preferences.touch_check
@@ -199,8 +208,8 @@ def _reader(place: options.Place, folder: DataFolder, path: Path | None) -> Read
 def _live_decisions(place: options.Place, reader: Reader, seconds: float | None) -> Iterator[Decision]:
     from polar_race.cli import live
 
-    for now, sample in live.watch(place, seconds):
-        if decision := reader.feed(sample) if sample else reader.silence(now):
+    for now, sample, lost in live.watch(place, seconds):
+        if decision := reader.feed(sample) if sample else reader.lose_sensor(now) if lost else None:
             yield decision
 
 

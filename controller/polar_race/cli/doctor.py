@@ -12,7 +12,7 @@ from polar_race.errors import PolarRaceError
 from polar_race.rules.winds import DIRECTIONS
 from polar_race.table.controls.presses import Debouncer, Edge
 from polar_race.table.inbox import drain
-from polar_race.table.loops import FRAME_PERIOD
+from polar_race.table.lighting import FRAME_PERIOD
 from polar_race.workshop import hardware
 from polar_race.workshop.checks import Skipped
 from polar_race.workshop.checks.table import Checks, button_name
@@ -85,7 +85,7 @@ def _echo_buttons(devices: hardware.Hardware) -> None:
         until = live.clock() + _WAIT_FOR_BUTTONS
         while unseen and live.clock() < until:
             live.sleep(0.01)
-            for button, kind in debouncer.feed(drain(edges), live.clock()):
+            for button, kind, _ in debouncer.feed(drain(edges), live.clock()):
                 if kind == "down":
                     say(button_name(button))
                     unseen = [other for other in unseen if other != button]

@@ -9,31 +9,30 @@ from queue import Empty, SimpleQueue
 from polar_race.cli import options
 from polar_race.cli.terminal import say
 from polar_race.compass.calibration import Calibration
-from polar_race.compass.guide import FLICKS
+from polar_race.compass.guide import Guide
 from polar_race.compass.samples import Sample
 from polar_race.devices.lis3mdl import Magnetometer
 from polar_race.errors import PolarRaceError
-from polar_race.rules.winds import DIRECTIONS
-from polar_race.table.loops import readings
-from polar_race.table.wind.calibrating import Attempt
+from polar_race.table.wind.calibrating import CalibrationRun, conduct
+from polar_race.table.wind.hearing import Reading, readings
 from polar_race.workshop import hardware
 
 clock: Callable[[], float] = time.monotonic
 sleep: Callable[[float], None] = time.sleep
 
 
-def watch(place: options.Place, seconds: float | None) -> Iterator[tuple[float, Sample | None]]:
+def watch(place: options.Place, seconds: float | None) -> Iterator[Reading]:
     """Readings, timed from now."""
     devices = _connect(place)
     say("Flick the arrow. Ctrl-C stops.", err=True)
 
-    def stream(began: float) -> Iterator[tuple[float, Sample | None]]:
-        for now, sample in readings(devices.sensor, clock, sleep):
+    def stream(began: float) -> Iterator[Reading]:
+        for now, sample, lost in readings(devices.sensor, clock, sleep):
             if seconds is not None and now - began > seconds:
                 return
             if devices.rig:
                 devices.rig.compass.keep_flicking()
-            yield round(now - began, 5), sample and sample._replace(t=round(sample.t - began, 5))
+            yield Reading(round(now - began, 5), sample and sample._replace(t=round(sample.t - began, 5)), lost)
 
     return stream(clock())
 
@@ -41,16 +40,16 @@ def watch(place: options.Place, seconds: float | None) -> Iterator[tuple[float, 
 def calibrate(place: options.Place, samples: list[Sample], quick: bool) -> Calibration:
     """Leaves what it saw in `samples`, whether it passes or fails."""
     devices = _connect(place)
-    ready: Callable[[Attempt], bool]
+    ready: Callable[[Guide], bool]
     if devices.rig:
         twin, twin_clock = devices.rig.twin()
         began, ready = twin_clock(), twin.follow
         source = readings(Magnetometer(lambda: twin.bus), twin_clock, twin_clock.sleep)
     else:
         began, ready, source = clock(), _Person().ready, readings(devices.sensor, clock, sleep)
-    attempt = Attempt(began, *((("N", "E"), 2) if quick else (DIRECTIONS, FLICKS)))
-    attempt.samples = samples
-    return attempt.conduct(source, ready, lambda message: say(f"Not taken: {message}.", err=True))
+    run = CalibrationRun(began, marks=("N", "E"), flicks=2) if quick else CalibrationRun(began)
+    run.guide.samples = samples
+    return conduct(run, source, ready, lambda message: say(f"Not taken: {message}.", err=True))
 
 
 def _connect(place: options.Place) -> hardware.Hardware:
@@ -71,11 +70,11 @@ class _Person:
         self._lines: SimpleQueue[str] = SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
 
-    def ready(self, attempt: Attempt) -> bool:
-        if attempt.next_mark:
-            task = f"Hold the arrow on the middle of {attempt.next_mark}, and press Enter."
+    def ready(self, guide: Guide) -> bool:
+        if guide.next_mark:
+            task = f"Hold the arrow on the middle of {guide.next_mark}, and press Enter."
         else:
-            count = f"{attempt.flicks + 1} of {attempt.flicks_wanted}"
+            count = f"{guide.flicks + 1} of {guide.flicks_wanted}"
             task = f"Flick {count}: flick the arrow hard, and let it stop. If nothing happens, press Enter."
         if task != self._told:
             self._told = task

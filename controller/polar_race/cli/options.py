@@ -9,8 +9,8 @@ import click
 
 from polar_race.cli.terminal import complain
 from polar_race.files.folder import DataFolder
+from polar_race.files.notices import Notice
 from polar_race.files.settings import Settings, find_settings, load_settings
-from polar_race.files.stored import Notice
 from polar_race.text import status
 from polar_race.text.catalog import LANGUAGES, language
 
@@ -26,6 +26,7 @@ class Place(NamedTuple):
     settings: Settings
     root: Path
     told_virtual: bool
+    settings_file: Path | None
 
     @property
     def folder(self) -> DataFolder:
@@ -47,8 +48,9 @@ def at_a_table(function: Callable[..., None]) -> Callable[..., None]:
     @click.option("--settings", "settings_file", type=PATH, metavar="FILE", help="The settings file.")
     @functools.wraps(function)
     def with_place(virtual: bool, data: Path | None, settings_file: Path | None, **others: Any) -> None:
-        settings = load_settings(settings_file or find_settings())
-        function(Place(settings, data or settings.data, virtual), **others)
+        settings_file = settings_file or find_settings()
+        settings = load_settings(settings_file)
+        function(Place(settings, data or settings.data, virtual, settings_file), **others)
 
     return with_place
 

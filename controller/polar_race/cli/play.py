@@ -15,7 +15,8 @@ from polar_race.cli.board import warn_of_trap
 from polar_race.cli.join import show_join_code, warn_if_out_of_reach
 from polar_race.cli.terminal import complain, say
 from polar_race.devices.network import address, default_host, is_everywhere, listen
-from polar_race.files.key import Key
+from polar_race.errors import PolarRaceError
+from polar_race.files.settings import load_settings
 from polar_race.table.threads import Threads
 from polar_race.table.view import View
 from polar_race.text import status
@@ -50,23 +51,26 @@ def command(
         stack.enter_context(folder.locked())
         listener = stack.enter_context(listen(host, settings.table.port if port is None else port))
         devices = hardware.connect(folder, settings.lights, time.monotonic, time.sleep)
-        table, loops = stack.enter_context(wiring.assemble(folder, settings, devices, time.monotonic, SystemRandom()))
-        key = Key(folder.key, table.inbox.notices.append, given_key)
+        table = stack.enter_context(
+            wiring.assemble(folder, settings, devices, time.monotonic, SystemRandom(), given_key)
+        )
         port = listener.getsockname()[1]
-        app = create_app(Context(table, key, devices.rig, lambda: address(host, port), host))
+        app = create_app(Context(table, devices.rig, lambda: address(host, port), (host, *settings.table.names)))
 
-        threads = Threads(loops, time.monotonic, table.inbox.notices.append)
+        if hasattr(signal, "SIGUSR1"):  # which `systemctl reload` sends
+            signal.signal(signal.SIGUSR1, lambda *_: _reload_lights(place, table, devices))
+        threads = Threads([*table.loops.values()], time.monotonic, table.notify)
         threads.start()
         stack.callback(threads.join, 1.0)
         answers = stack.enter_context(serving(app, listener))
-        for close in (table.inbox.close, table.feed.close, threads.stop):
+        for close in (table.jobs.close, table.inbox.close, table.feed.close, threads.stop):
             stack.callback(close)
 
         say(f"The {'virtual ' * folder.virtual}table is at {address(host, port)}")
         if is_everywhere(host):
             warn_if_out_of_reach(host, address(host, port))
         if show_key or sys.stdout.isatty():
-            show_join_code(address(host, port), key)
+            show_join_code(address(host, port), table.key)
         view = table.feed.view
         warn_of_trap(view.scene.board)
         if devices.lights and (misfit := devices.layout.misfit(view.scene.board)):
@@ -81,6 +85,13 @@ def _interrupt(number: int, frame: object) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)  # a second one must not leave the lights on
     raise KeyboardInterrupt
+
+
+def _reload_lights(place: options.Place, table: wiring.Table, devices: hardware.Hardware) -> None:
+    try:
+        table.lighting.choose(hardware.output_for(load_settings(place.settings_file).lights, devices.rig))
+    except PolarRaceError as error:
+        table.lighting.choose(str(error))
 
 
 def _report(view: View) -> None:

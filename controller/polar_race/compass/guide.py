@@ -63,15 +63,17 @@ class Guide:
     def next_mark(self) -> str | None:
         return self._marks[len(self.taken)] if self.marking and len(self.taken) < len(self._marks) else None
 
-    def feed(self, sample: Sample) -> None:
+    def feed(self, sample: Sample) -> bool:
+        """True when a flick has just been counted."""
         self._recent.append(sample)
-        if self._counter.feed(sample) and not self.marking:
-            self.flicks += 1
+        counted = self._counter.feed(sample) and not self.marking
+        self.flicks += counted
         still_for = sample.t - self._counter.moved_at
         if still_for < 1 or not self.samples or sample.t - self.samples[-1].t > 0.05:
             self.samples.append(sample)  # a long rest is thinned out
         if still_for < 0.02 and len(self.outline) < _OUTLINE and len(self.samples) % 3 == 0:
             self.outline.append(sample.field)
+        return counted
 
     def mark(self, now: float) -> None:
         """Take the next mark from where the arrow has just been."""

@@ -44,7 +44,10 @@ class Health:
         """Time has passed with no sample."""
         self.heard = min(self.heard, now)
         if now - self.heard >= PATIENCE:
-            self.fault, self._last = Trouble.UNPLUGGED, None
+            self.lose_sensor()
+
+    def lose_sensor(self) -> None:
+        self.fault, self._last = Trouble.UNPLUGGED, None
 
     def resume(self, now: float) -> None:
         """Nobody has listened since the last sample, so that time counts toward no fault."""

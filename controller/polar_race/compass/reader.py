@@ -99,10 +99,10 @@ class Reader:
             self._since_north.clear()
         return self._judge(held.spins[-1], held.t)
 
-    def silence(self, now: float) -> Decision | None:
-        """Tell the reader that time has passed, even if no sample has come."""
+    def lose_sensor(self, now: float) -> Decision | None:
+        """Tell the reader that the sensor has stopped answering."""
         before = self._health.fault
-        self._health.silence(now)
+        self._health.lose_sensor()
         return self._health_changed(now) if self._health.fault != before else None
 
     def read(self, samples: Iterable[Sample]) -> Iterator[Decision]:

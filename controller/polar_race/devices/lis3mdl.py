@@ -34,11 +34,13 @@ class Magnetometer:
         self._open_bus = open_bus
         self._bus: Any = None
         self._chip: Any = None
-        self._retry_at = self._fresh_at = self._checked_at = -math.inf
+        self._retry_at = self._checked_at = -math.inf
+        self._fresh_at = self._asked_at = 0.0
         self._last: Vector = (0.0, 0.0, 0.0)
 
     def read(self, now: float) -> Vector | None:
-        if now >= self._retry_at and (self._chip is None or now - self._fresh_at > _STALE):
+        stale, self._asked_at = self._asked_at - self._fresh_at > _STALE, now  # a pause of ours makes nothing stale
+        if now >= self._retry_at and (self._chip is None or stale):
             self._retry_at = now + _RETRY
             self._connect()
             return None  # setting up takes 50 ms, so `now` is past

@@ -56,6 +56,15 @@ def address(host: str, port: int) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
+def in_numbers(base: str) -> str:
+    """The same address, even if the table was told to serve on a name."""
+    parts = urlsplit(base)
+    try:
+        return address(str(socket.getaddrinfo(parts.hostname, None)[0][4][0]), parts.port or 80)
+    except (OSError, UnicodeError):
+        return base
+
+
 def is_loopback(base: str) -> bool:
     host = urlsplit(base).hostname or ""
     try:

@@ -16,6 +16,8 @@ def built_in(kind: str) -> dict[str, Path]:
 
 def locate(kind: str, name: str, relative_to: Path = Path()) -> Path:
     choices = built_in(kind)
+    if not name.strip():
+        raise PolarRaceError(f"the {kind}'s name is empty: give a built-in {kind} ({', '.join(choices)}) or a file")
     path = choices.get(name, relative_to / name)
     if exists(path):
         return path

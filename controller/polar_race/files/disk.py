@@ -15,6 +15,11 @@ from polar_race.files.permissions import share
 
 MAX_FILE_BYTES = 1_000_000
 _DEEP_KEY = re.compile(r"""(?:^|[{,])[ \t[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){32}""", re.MULTILINE)
+_MOST_ENTRIES = 30_000  # the largest board has 19,000
+_STRING_OR_COMMENT = re.compile(
+    r'"""(?:[^"\\]|\\[\s\S]|"(?!""))*+"{0,5}|"(?:[^"\\\n]|\\.)*+"?|'
+    r"'{3}(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*+'?|#.*"
+)
 
 
 def exists(path: Path) -> bool:
@@ -37,6 +42,8 @@ def reading(path: Path) -> Iterator[io.BufferedReader]:
                 yield file
         except PermissionError:
             raise NotAllowed("may not be read", path.name) from None
+        except IsADirectoryError:
+            raise PolarRaceError("is a folder, where a file was expected") from None
         except OSError as error:
             raise PolarRaceError(f"cannot be read ({error.strerror})") from None
 
@@ -67,6 +74,9 @@ def whole_toml(file: io.BufferedReader) -> dict[str, Any]:
     # The parser's time and memory grow with the square of a dotted key's depth.
     if deep := _DEEP_KEY.search(text):
         raise PolarRaceError(f"line {text.count(chr(10), 0, deep.start()) + 1}: is nested too deeply")
+    # And it takes about a kilobyte for each key, however short.
+    if sum(map(_STRING_OR_COMMENT.sub("", text).count, "=.,[{")) > _MOST_ENTRIES:
+        raise PolarRaceError(f"is over the limit of {_MOST_ENTRIES:,} keys and values")
     try:
         return tomllib.loads(text)
     except ValueError as error:
@@ -106,6 +116,21 @@ def replace(path: Path, data: bytes, mode: int = 0o666) -> None:
             with suppress(OSError):
                 draft.unlink()
         sync_folder(path.parent)
+
+
+def touch(path: Path) -> None:
+    """An empty file needs no room beyond its name."""
+    with writing(path):
+        path.touch()
+        sync_folder(path.parent)
+
+
+def remove(*paths: Path) -> None:
+    for path in paths:
+        with writing(path):
+            if path.exists():
+                path.unlink()
+                sync_folder(path.parent)
 
 
 def make_folder(folder: Path) -> None:

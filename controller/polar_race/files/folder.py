@@ -11,6 +11,8 @@ from polar_race.files.disk import make_folder, writing
 
 
 class DataFolder:
+    """The paths of all that one table stores."""
+
     def __init__(self, root: Path, virtual: bool) -> None:
         self.root, self.virtual = root, virtual
         self.own = root / ("virtual" if virtual else "table")
@@ -19,6 +21,9 @@ class DataFolder:
         self.versions = self.own / "versions.json"
         self.calibration = self.own / "calibration.json"
         self.trust = self.own / "trust.json"
+        # Empty files, which even a full disk takes. They stand in for trust.json until it can be written.
+        self.doubt_north = self.own / "doubt-north"
+        self.doubt_calibration = self.own / "doubt-calibration"
         self.preferences = self.own / "preferences.json"
         self.key = self.own / "key.json"
         self.rig = self.own / "rig.json"

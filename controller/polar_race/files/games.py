@@ -10,7 +10,7 @@ from polar_race.errors import about
 from polar_race.files.boards import load_board
 from polar_race.files.disk import reading, whole_text
 from polar_race.rules.board import parse_board
-from polar_race.rules.game import FORMAT, Game, new_game, replay
+from polar_race.rules.game import FORMAT, Game, new_game, replay, under_rules
 
 
 class _GameFile(msgspec.Struct, forbid_unknown_fields=True):
@@ -33,4 +33,4 @@ def load_game(path: Path) -> Game:
                 board = load_board(stored.board, relative_to=path.parent)
             else:
                 board = parse_board(stored.board)
-        return replay(new_game(board, stored.players, stored.colours), stored.inputs, stored.rules)
+        return replay(under_rules(new_game(board, stored.players, stored.colours), stored.rules), stored.inputs)

@@ -3,15 +3,15 @@
 import hmac
 import re
 import secrets
-import threading
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
-from polar_race.errors import NotNow, NotStored, PolarRaceError
+from polar_race.errors import NotNow, PolarRaceError
 from polar_race.files import disk, stored
+from polar_race.files.notices import Code, Notify
+from polar_race.files.permissions import is_shut
 
 _SHAPE = r"\A[A-Za-z0-9._~+/=-]{1,200}\Z"  # what a cookie and a Bearer header can carry
 
@@ -22,19 +22,20 @@ class _KeyFile(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Key:
-    def __init__(self, path: Path, notify: stored.Notify, given: str | None = None) -> None:
+    """Only the runner changes it. Any thread may try it."""
+
+    def __init__(self, path: Path, notify: Notify, given: str | None = None) -> None:
         self._path, self._fixed = path, given is not None
-        self._lock = threading.Lock()
+        self.unsaved = False
         if given is not None:
             if not re.match(_SHAPE, given):
                 raise PolarRaceError("--key: use 1 to 200 letters, digits and any of . _ ~ + / = -")
             self.value = given
-        elif kept := stored.load(path, stored.parser(_KeyFile), notify):
+        elif kept := stored.load(path, stored.parser(_KeyFile), notify, Code.DAMAGED_KEY):
             self.value = kept.key
         else:
             self.value = secrets.token_urlsafe(16)
-            with suppress(NotStored):  # on a full disk, or if the file is shut, this key lasts until the table stops
-                self._save(self.value)
+            self.unsaved = not is_shut(path)  # a shut file is left alone, and this key lasts until the table stops
 
     @classmethod
     def kept(cls, path: Path) -> "Key":
@@ -49,9 +50,11 @@ class Key:
     def change(self) -> None:
         if self._fixed:
             raise NotNow("this table was started with its key given, so it cannot be changed here")
-        with self._lock:
-            self._save(secrets.token_urlsafe(16))
+        self._save(secrets.token_urlsafe(16))
+
+    def save(self) -> None:
+        self._save(self.value)
 
     def _save(self, value: str) -> None:
         stored.save(self._path, _KeyFile(1, value), mode=0o640)
-        self.value = value
+        self.value, self.unsaved = value, False

@@ -7,6 +7,7 @@ import msgspec
 
 from polar_race import schema
 from polar_race.files import stored
+from polar_race.files.notices import Code, Notify
 from polar_race.files.settings import Preferences
 
 
@@ -16,9 +17,11 @@ class _Chosen(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class PreferenceStore:
-    def __init__(self, path: Path, defaults: Preferences, notify: stored.Notify) -> None:
+    """`current` is the settings file's [play] section, with the players' choices laid over it."""
+
+    def __init__(self, path: Path, defaults: Preferences, notify: Notify) -> None:
         self._path, self._defaults = path, defaults
-        self._chosen = stored.load(path, self._parse, notify) or {}
+        self._chosen = stored.load(path, self._parse, notify, Code.DAMAGED_PREFERENCES) or {}
         self.current = self._over_defaults(self._chosen)
 
     def change(self, values: dict[str, Any]) -> None:

@@ -22,6 +22,7 @@ _HOST = re.compile(r"[\w.-]+")  # with no http:// and no port
 Brightness = Annotated[int, msgspec.Meta(ge=5, le=100)]
 Speed = Annotated[float, msgspec.Meta(ge=0.5, le=2)]
 Text = Annotated[str, msgspec.Meta(pattern=r"\A[^\x00]{0,1000}\Z")]
+HostName = Annotated[str, msgspec.Meta(max_length=253)]
 
 
 class _Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -43,6 +44,7 @@ class TableSettings(_Section, frozen=True):
     port: Annotated[int, msgspec.Meta(ge=0, le=65535)] = 8080
     data: Text = ""
     board: Text = DEFAULT_BOARD
+    names: tuple[HostName, ...] = ()
 
 
 class LightsSettings(_Section, frozen=True):
@@ -91,6 +93,9 @@ def load_settings(path: Path | None) -> Settings:
         data = whole_toml(file)
         schema.check_format(data, FORMAT)
         settings = _anchored(schema.convert(data, Settings), path.parent)
+        for name in settings.table.names:
+            if not _HOST.fullmatch(name):
+                raise PolarRaceError(f'table.names: give each name alone, such as "race.example.org", not "{name}"')
         with about("lights"):
             if settings.lights.driver == "adalight" and not settings.lights.port:
                 raise PolarRaceError("port: an Adalight box cannot be told from other devices, so name its port")

@@ -3,30 +3,17 @@
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import msgspec
 
 from polar_race import schema
 from polar_race.errors import NewerFormat, NotAllowed, NotStored, PolarRaceError
 from polar_race.files import disk
+from polar_race.files.notices import Code, Notice, Notify, notice_of
 from polar_race.files.permissions import is_shut
 
 T = TypeVar("T")
-
-
-class Notice(NamedTuple):
-    """Something that the table survived, and that its players should know."""
-
-    code: str
-    detail: str = ""
-
-
-Notify = Callable[[Notice], None]
-
-
-def notice_of(refusal: NotStored) -> Notice:
-    return Notice("not-allowed", refusal.file_name) if isinstance(refusal, NotAllowed) else Notice("disk")
 
 
 def parser(kind: type[T], newest: int = 1) -> Callable[[object], T]:
@@ -42,8 +29,8 @@ def read(path: Path, parse: Callable[[object], T]) -> T:
         return parse(schema.parse_json(disk.whole_text(file)))
 
 
-def load(path: Path, parse: Callable[[object], T], notify: Notify) -> T | None:
-    """None if the file is absent, damaged, or shut to this user."""
+def load(path: Path, parse: Callable[[object], T], notify: Notify, damaged: Code | None) -> T | None:
+    """None if the file is absent, damaged, or shut to this user. `damaged` is the notice to give for damage."""
     if not disk.exists(path):
         return None
     try:
@@ -58,7 +45,8 @@ def load(path: Path, parse: Callable[[object], T], notify: Notify) -> T | None:
             name = set_aside(path).name
         except NotStored:
             name = path.name
-        notify(Notice(f"damaged-{path.stem}", name))
+        if damaged:
+            notify(Notice(damaged, name))
         return None
 
 

@@ -64,9 +64,17 @@ class Board(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True, 
         return keys
 
 
-def parse_board(data: object) -> Board:
+def stored_board(data: object) -> Board:
+    """The board of a stored game. It passed the checks of its day, and need not pass today's.
+
+    So put a new check in `parse_board`, and never in the types above.
+    """
     schema.check_format(data, FORMAT)
-    board = schema.convert(data, Board)
+    return schema.convert(data, Board)
+
+
+def parse_board(data: object) -> Board:
+    board = stored_board(data)
     if not 1 <= board.vortex <= 6:
         raise PolarRaceError(f"vortex: must be 1 to 6, not {board.vortex}")
     if not board.vortex < board.pole <= MAX_POLE:

@@ -1,6 +1,7 @@
 """The rules: `apply(board, state, input) -> (state, events)`."""
 
 import json
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -11,6 +12,9 @@ from polar_race.rules.state import Input, Prompt, State
 from polar_race.rules.winds import DIRECTIONS, WIND_OF_DIE
 
 RULES_VERSION = 1
+# A game is played to its end, and replayed, by the rules under which it began. To change a rule, raise the version,
+# and list here a function that keeps the earlier behaviour.
+EARLIER_RULES: dict[int, Callable[[Board, State, Input], tuple[State, tuple[ev.Event, ...]]]] = {}
 
 
 def apply(board: Board, state: State, given: Input) -> tuple[State, tuple[ev.Event, ...]]:

@@ -1,7 +1,7 @@
 """A game is its board, its players and its list of inputs. All else follows by replay."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from polar_race.errors import NewerFormat, PolarRaceError, about
@@ -25,13 +25,14 @@ class Game:
     players: tuple[str, ...]
     colours: tuple[str, ...]
     state: State
+    rules: int  # their version
     given: Input | None = None
     events: tuple[Event, ...] = ()  # what `given` caused
     previous: "Game | None" = field(default=None, repr=False)
 
     def play(self, given: Input) -> "Game":
-        state, events = engine.apply(self.board, self.state, given)
-        return Game(self.board, self.players, self.colours, state, given, events, self)
+        state, events = engine.EARLIER_RULES.get(self.rules, engine.apply)(self.board, self.state, given)
+        return Game(self.board, self.players, self.colours, state, self.rules, given, events, self)
 
     def backward(self) -> Iterator["Game"]:
         """This moment and each earlier one."""
@@ -47,7 +48,7 @@ class Game:
         """A game file that needs no other file."""
         return {
             "format": FORMAT,
-            "rules": engine.RULES_VERSION,
+            "rules": self.rules,
             "board": self.board.to_object(),
             "players": list(self.players),
             "colours": list(self.colours),
@@ -65,12 +66,17 @@ def new_game(board: Board, players: Sequence[str], colours: Sequence[str] | None
             raise PolarRaceError(f"colours[{index}]: must be one of {', '.join(COLOURS)}{hint}")
     if not len(set(colours)) == len(colours) == len(players):
         raise PolarRaceError("colours: each player needs one, and no two the same")
-    return Game(board, tuple(players), tuple(colours), state)
+    return Game(board, tuple(players), tuple(colours), state, engine.RULES_VERSION)
 
 
-def replay(game: Game, inputs: Iterable[Input], rules: int = engine.RULES_VERSION) -> Game:
-    if rules != engine.RULES_VERSION:
+def under_rules(game: Game, rules: int) -> Game:
+    """A game that has yet to begin, to be played by that version of the rules."""
+    if not 1 <= rules <= engine.RULES_VERSION:
         raise NewerFormat(f"rules: this polar-race knows version {engine.RULES_VERSION}, not {rules}")
+    return replace(game, rules=rules)
+
+
+def replay(game: Game, inputs: Iterable[Input]) -> Game:
     events = 0
     for index, given in enumerate(inputs):
         with about(f"inputs[{index}]"):

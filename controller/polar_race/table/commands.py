@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import msgspec
 
 from polar_race import schema
-from polar_race.errors import PolarRaceError
+from polar_race.errors import NotNow, PolarRaceError
 
 MAX_NAME = 40  # characters
 _TURN_TEXT_ROUND = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
@@ -16,6 +16,10 @@ Seat = Annotated[int, msgspec.Meta(ge=0, le=5)]
 
 class BadAction(PolarRaceError):
     """A mistake that a player can make on the page, so its message is translated."""
+
+
+class AlreadyDone(NotNow):
+    """The same thing was asked for twice, and is done once."""
 
 
 class _Action(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -80,17 +84,37 @@ Action = (
 )
 
 
-class Knock(_Action, frozen=True):
-    """A phone asks to join. No request can spell this or the next: they are not in `Action`."""
+# No request can spell the rest: they are not in `Action`.
+
+
+class Blow(_Action, frozen=True):
+    """The compass gives the wind."""
+
+    direction: str
+
+
+class AskToJoin(_Action, frozen=True):
+    """A phone with no key knocks."""
 
     ticket: str
 
 
 class Answer(_Action, frozen=True):
+    """Lets in the phone that knocks, or turns it away."""
+
+    knock: int  # its number, so that the answer cannot reach a later one
     admit: bool
 
 
-Command = Action | Knock | Answer
+class ChangeKey(_Action, frozen=True):
+    """Shuts out every other phone."""
+
+    old: str
+
+
+Command = Action | Blow | AskToJoin | Answer | ChangeKey
+Move = NewGame | PlayAgain | Roll | Blow | Undo  # these change the game, and its version
+Stored = Move | HandOver | North | Prefer | ChangeKey  # these are refused unless the disk takes them
 
 
 def parse_action(body: bytes) -> Action:

@@ -1,37 +1,16 @@
-"""The work that repeats beside the runner. Each step returns the seconds until it should run again."""
+"""The sensor's and the buzzer's loops. Each step returns the seconds until it should run again."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
-from polar_race.compass.samples import Sample
-from polar_race.lights.frames import draw, frame
-from polar_race.lights.layout import Layout
 from polar_race.lights.sounds import tone
 from polar_race.table.inbox import Inbox
-from polar_race.table.ports import Buzzer, Lights, Sensor
-from polar_race.table.view import Feed, LightsStatus
+from polar_race.table.ports import Buzzer, Sensor
+from polar_race.table.view import Feed
+from polar_race.table.wind.hearing import SAMPLE_PERIOD, poll
 
-# Faster than the chip's 155 a second, so that a reading's age varies quickly and averages out in a fit.
-SAMPLE_PERIOD = 1 / 200
 IDLE_PERIOD = 1 / 25
-FRAME_PERIOD = 1 / 30
 _STIRRED = 6.0  # µT
-_SLOWEST_READ = 0.02  # seconds. After a longer one, nobody knows when the sample was taken.
-
-
-def take_sample(sensor: Sensor, clock: Callable[[], float], now: float) -> Sample | None:
-    field = sensor.read(now)
-    return Sample(now, field) if field is not None and clock() - now <= _SLOWEST_READ else None
-
-
-def readings(
-    sensor: Sensor, clock: Callable[[], float], sleep: Callable[[float], None]
-) -> Iterator[tuple[float, Sample | None]]:
-    """For a command that has the sensor to itself: the time, and a sample if there was one, without end."""
-    while True:
-        now = clock()
-        yield now, take_sample(sensor, clock, now)
-        sleep(max(now + SAMPLE_PERIOD - clock(), 0))
 
 
 class Sampler:
@@ -43,25 +22,13 @@ class Sampler:
 
     def step(self, now: float) -> float:
         inbox, view = self._inbox, self._feed.view
-        if taken := take_sample(self._sensor, self._clock, now):
-            inbox.samples.append(taken)
-            if math.dist(taken.field, self._resting_field) > _STIRRED:
-                self._resting_field, self._moved_at = taken.field, now
+        inbox.polls.append(taken := poll(self._sensor, self._clock, now))
+        if taken.field and math.dist(taken.field, self._resting_field) > _STIRRED:
+            self._resting_field, self._moved_at = taken.field, now
         inbox.sensor_problem = self._sensor.problem
         awaited = view.calibrating is not None or (view.game is not None and view.game.state.awaits_wind)
         inbox.watchful = awaited or now - self._moved_at < 1.5
         return SAMPLE_PERIOD if inbox.watchful else IDLE_PERIOD
-
-
-def light(lights: Lights, layout: Layout, milliamps: int, feed: Feed, inbox: Inbox, now: float) -> float:
-    scene = feed.view.scene
-    try:
-        lights.show(frame(draw(scene, feed.needle, now), layout, scene.brightness, milliamps), now)
-    except Exception:
-        inbox.lights = LightsStatus()
-        raise
-    inbox.lights = LightsStatus(lights.connected, lights.problem or layout.misfit(scene.board))
-    return FRAME_PERIOD
 
 
 def sound(buzzer: Buzzer, feed: Feed, now: float) -> float:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from polar_race.files.stored import Notice, Notify
+from polar_race.files.notices import Code, Notice, Notify
 
 _log = logging.getLogger(__name__)
 _AFTER_FAILURE = 0.3  # seconds
@@ -14,12 +14,17 @@ _REPEAT_LOG = 60.0
 
 
 class Loop(NamedTuple):
+    """Work that repeats: on a thread at a table, and in virtual time in tests."""
+
     name: str
+    failure: Code  # the notice to give if a step raises an error
     step: Callable[[float], float]  # given the time, returns the seconds until it should run again
     wait: Callable[[float], object] = time.sleep  # may return early
 
 
 class Threads:
+    """`notify` is called on the thread that failed."""
+
     def __init__(self, loops: Sequence[Loop], clock: Callable[[], float], notify: Notify) -> None:
         self._clock, self._notify = clock, notify
         self.rounds = {loop.name: 0 for loop in loops}  # a loop that fails still comes round; one that hangs does not
@@ -47,7 +52,7 @@ class Threads:
             except Exception as error:
                 if now >= quiet_until:
                     _log.exception("The %s loop failed, and is being restarted", loop.name)
-                    self._notify(Notice(f"loop-{loop.name}", type(error).__name__))
+                    self._notify(Notice(loop.failure, type(error).__name__))
                     quiet_until = now + _REPEAT_LOG
                 period = _AFTER_FAILURE
             self.rounds[loop.name] += 1

@@ -1,45 +1,78 @@
 """A snapshot of the table, and the feed through which other threads get the latest."""
 
+import hmac
+import math
 import threading
-from typing import NamedTuple
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Literal, NamedTuple
 
 from polar_race.compass.calibration import Calibration
+from polar_race.compass.failures import Cause
 from polar_race.compass.fairness import Tally
-from polar_race.files.journal.games import Sitting
+from polar_race.compass.reasons import Reason
+from polar_race.files.journal.games import StoredGame
+from polar_race.files.notices import Notice
 from polar_race.files.settings import Preferences
-from polar_race.files.stored import Notice
 from polar_race.lights.scene import Needle, Scene
+from polar_race.rules.board import Board
 from polar_race.rules.game import Game
-from polar_race.table.door import Door
 from polar_race.table.wind.calibrating import Progress
 from polar_race.table.wind.status import WindStatus
 
 
 class LightsStatus(NamedTuple):
+    """Whether the lights take our frames, and if not, why."""
+
     connected: bool = False
     problem: str | None = None
 
 
+class Knock(NamedTuple):
+    """A phone that asks to join."""
+
+    number: int
+    ticket: str  # secret
+    at: float
+
+
+class Door(NamedTuple):
+    """Who asks to join, and who has been let in."""
+
+    knock: Knock | None = None
+    admitted: frozenset[str] = frozenset()  # tickets, which are secret
+    key_changed_at: float = -math.inf
+
+    def is_asking(self, ticket: str | None) -> bool:
+        return self.knock is not None and hmac.compare_digest(self.knock.ticket.encode(), (ticket or "").encode())
+
+
 class View(NamedTuple):
-    version: int
-    sitting: Sitting | None
-    wind: WindStatus
-    calibration: Calibration | None
-    calibrating: Progress | None
-    verdict: str | None  # of the last calibration here: "passed", or the cause of its failure
-    tally: Tally
-    preferences: Preferences
-    lights: LightsStatus
-    notices: tuple[Notice, ...]
-    door: Door
+    """All that other threads may know of the table, at one moment. Each part fills in its own fields."""
+
     scene: Scene
+    version: int = 0
+    stored: StoredGame | None = None
+    boards: Mapping[str, Board] = MappingProxyType({})  # those that set-up offers, the table's own first
+    wind: WindStatus = WindStatus(Reason.UNPLUGGED)
+    calibration: Calibration | None = None
+    calibrating: Progress | None = None
+    calibrated: Cause | Literal["passed"] | None = None  # how the last calibration here ended
+    tally: Tally = Tally()
+    preferences: Preferences = Preferences()
+    lights: LightsStatus = LightsStatus()
+    notices: tuple[Notice, ...] = ()
+    unsaved: tuple[Notice, ...] = ()  # those of the notices that cannot be dismissed
+    door: Door = Door()
 
     @property
     def game(self) -> Game | None:
-        return self.sitting.game if self.sitting else None
+        return self.stored.game if self.stored else None
 
 
 class Feed:
+    """Holds the latest view, and wakes the threads that wait for the next."""
+
     def __init__(self, view: View) -> None:
         self.view = view
         self.needle: Needle | None = None  # changes too often to be part of a view

@@ -1,16 +1,17 @@
 """Who must do what."""
 
+from polar_race.compass.decisions import Why
 from polar_race.errors import N_
 from polar_race.rules.game import Game
 from polar_race.text.catalog import Language
 from polar_race.text.terms import seat_name
 
 REFUSALS = {
-    "line": N_("Too close to a line to call. Spin again."),
-    "weak": N_("Too weak. Flick harder, so that it goes all the way round."),
-    "touched": N_("A hand turned or stopped the arrow. Flick it, and let it stop by itself."),
-    "missed": N_("The table blinked, and missed that spin. Spin again."),
-    "early": N_("That spin began too early. Spin again."),
+    Why.LINE: N_("Too close to a line to call. Spin again."),
+    Why.WEAK: N_("Too weak. Flick harder, so that it goes all the way round."),
+    Why.TOUCHED: N_("A hand turned or stopped the arrow. Flick it, and let it stop by itself."),
+    Why.MISSED: N_("The table blinked, and missed that spin. Spin again."),
+    Why.EARLY: N_("That spin began too early. Spin again."),
 }
 WIND_DIE = N_("1, 2, 3 north · 4 south · 5 east · 6 west")
 
@@ -29,7 +30,7 @@ def prompt(_: Language, game: Game | None, by_compass: bool) -> str:
     return _("{name}: roll again", name=name) if purpose == "again" else _("{name}: roll the die", name=name)
 
 
-def hint(_: Language, game: Game | None, takes_die: bool, refusal: str | None) -> str:
+def hint(_: Language, game: Game | None, takes_die: bool, refusal: Why | None) -> str:
     if game is None:
         return _("The Pole crushes whoever reaches it.")
     if game.state.prompt is None:

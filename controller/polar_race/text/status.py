@@ -1,57 +1,71 @@
 """How the compass and the table are doing, in words."""
 
-from polar_race.compass.calibration import Calibration
-from polar_race.compass.failures import CAUSES
-from polar_race.compass.fairness import FEWEST_SPINS, Tally
+from polar_race.compass.calibration import Calibration, Grade
+from polar_race.compass.failures import CAUSES, Cause
+from polar_race.compass.fairness import FEWEST_SPINS, Fairness, Tally
+from polar_race.compass.reasons import Reason
 from polar_race.errors import N_
-from polar_race.files.stored import Notice
+from polar_race.files.notices import Code, Notice
 from polar_race.text.catalog import Language
 from polar_race.text.terms import wind_name
 
 # Why the die gives the wind: in a few words, and what to do about it.
 _REASONS = {
-    "unplugged": (N_("no sensor"), N_("The compass returns by itself once its sensor answers.")),
-    "frozen": (N_("the sensor is frozen"), N_("Check the sensor's 3V3 and GND wires.")),
-    "stuck-axis": (
+    Reason.UNPLUGGED: (N_("no sensor"), N_("The compass returns by itself once its sensor answers.")),
+    Reason.FROZEN: (N_("the sensor is frozen"), N_("Check the sensor's 3V3 and GND wires.")),
+    Reason.STUCK_AXIS: (
         N_("the sensor is stuck"),
         N_("Take any other magnet away. If that does not help, replace the sensor."),
     ),
-    "no-magnet": (N_("the magnet is off"), N_("Find the magnet now: it is dangerous if swallowed. Seal it back in.")),
-    "disturbed": (
+    Reason.NO_MAGNET: (
+        N_("the magnet is off"),
+        N_("Find the magnet now: it is dangerous if swallowed. Seal it back in."),
+    ),
+    Reason.DISTURBED: (
         N_("the field is disturbed"),
         N_("Take magnets and steel away from the compass, or calibrate again."),
     ),
-    "needs-north": (
+    Reason.NEEDS_NORTH: (
         N_("north is not set"),
         N_("The magnet has been off. Point the arrow at the middle of N, and confirm."),
     ),
-    "no-calibration": (N_("not calibrated"), N_("Calibrate the compass. It takes about a minute.")),
-    "calibration-failed": (N_("calibration failed"), N_("Calibrate again.")),
-    "not-allowed": (
+    Reason.NO_CALIBRATION: (N_("not calibrated"), N_("Calibrate the compass. It takes about a minute.")),
+    Reason.CALIBRATION_FAILED: (N_("calibration failed"), N_("Calibrate again.")),
+    Reason.NOT_ALLOWED: (
         N_("the calibration may not be read"),
         N_("Its file belongs to another user. Run the installer again, or polar-race doctor."),
     ),
-    "calibrating": (N_("calibrating"), N_("Finish or stop the calibration.")),
-    "chosen": (N_("your choice"), N_("You can go back to the compass at any time.")),
+    Reason.CALIBRATING: (N_("calibrating"), N_("Finish or stop the calibration.")),
+    Reason.CHOSEN: (N_("your choice"), N_("You can go back to the compass at any time.")),
 }
-_GRADES = {"excellent": N_("excellent"), "good": N_("good"), "fair": N_("fair"), "poor": N_("poor")}
+_GRADES = {Grade.EXCELLENT: N_("excellent"), Grade.GOOD: N_("good"), Grade.FAIR: N_("fair"), Grade.POOR: N_("poor")}
 _NOTICES = {
-    "damaged-journal": N_("The record of games was damaged, and a new one has begun. The old one is kept as {detail}."),
-    "damaged-calibration": N_("The calibration was damaged. It is kept as {detail}."),
-    "damaged-trust": N_("The compass's notes were damaged, so north must be set again. They are kept as {detail}."),
-    "damaged-preferences": N_("The settings were damaged, and are back to their defaults. They are kept as {detail}."),
-    "damaged-key": N_("The key was damaged, so phones must join again. It is kept as {detail}."),
-    "disk": N_("The table could not save that, so nothing has changed. Its disk is full or read-only."),
-    "not-allowed": N_(
+    Code.DAMAGED_JOURNAL: N_(
+        "The record of games was damaged, and a new one has begun. The old one is kept as {detail}."
+    ),
+    Code.DAMAGED_CALIBRATION: N_("The calibration was damaged. It is kept as {detail}."),
+    Code.DAMAGED_TRUST: N_("The compass's notes were damaged, so north must be set again. They are kept as {detail}."),
+    Code.DAMAGED_PREFERENCES: N_(
+        "The settings were damaged, and are back to their defaults. They are kept as {detail}."
+    ),
+    Code.DAMAGED_KEY: N_("The key was damaged, so phones must join again. It is kept as {detail}."),
+    Code.DISK: N_("The table could not save that, so nothing has changed. Its disk is full or read-only."),
+    Code.UNSAVED: N_(
+        "Something is not saved yet: the disk is full or read-only. Leave the table on, and it keeps trying."
+    ),
+    Code.OLD_RULES: N_("The last game was played under earlier rules, and cannot go on. It stays in the record."),
+    Code.LIGHTS: N_("The new settings for the lights did not work, so the earlier ones stay. {detail}"),
+    Code.LOOP_JOBS: N_("Some work in the background failed, and was restarted ({detail})."),
+    Code.NOT_ALLOWED: N_(
         "The table has no permission to use {detail}, and has left it as it is. "
         "Run the installer again, or polar-race doctor."
     ),
-    "panel": N_("The buttons and the buzzer do not work. Run polar-race doctor."),
-    "board": N_("A board could not be read: {detail}"),
-    "loop-sampler": N_("Reading the sensor failed, and was restarted ({detail})."),
-    "loop-lights": N_("Drawing the lights failed, and was restarted ({detail})."),
-    "loop-sound": N_("The buzzer failed, and was restarted ({detail})."),
-    "loop-runner": N_("Taking buttons and spins failed, and was restarted ({detail})."),
+    Code.PANEL: N_("The buttons and the buzzer do not work. Run polar-race doctor."),
+    Code.BOARD: N_("A board could not be read: {detail}"),
+    Code.LOOP_SAMPLER: N_("Reading the sensor failed, and was restarted ({detail})."),
+    Code.LOOP_LIGHTS: N_("Drawing the lights failed, and was restarted ({detail})."),
+    Code.LOOP_SOUND: N_("The buzzer failed, and was restarted ({detail})."),
+    Code.LOOP_RUNNER: N_("Taking buttons and spins failed, and was restarted ({detail})."),
 }
 
 
@@ -59,18 +73,18 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")
 
 
-def wind_source(_: Language, reason: str | None) -> str:
+def wind_source(_: Language, reason: Reason | None) -> str:
     return _("Wind by die: {reason}", reason=_(_REASONS[reason][0])) if reason else _("Wind by compass")
 
 
-def wind_remedy(_: Language, reason: str, detail: str | None) -> str:
-    if reason == "calibration-failed" and detail in CAUSES:
-        return failure(_, detail)
+def wind_remedy(_: Language, reason: Reason, detail: str | None) -> str:
+    if reason == Reason.CALIBRATION_FAILED and detail in CAUSES:
+        return failure(_, Cause(detail))
     remedy = _(_REASONS[reason][1])
     return f"{sentence(_(detail))} {remedy}" if detail else remedy
 
 
-def failure(_: Language, cause: str) -> str:
+def failure(_: Language, cause: Cause) -> str:
     what, remedy = CAUSES[cause]
     return f"{_(what)}. {_(remedy)}"
 
@@ -86,14 +100,14 @@ def quality(_: Language, calibration: Calibration) -> str:
 
 
 def fairness(_: Language, tally: Tally) -> str:
-    if tally.fairness == "too-few":
+    if tally.fairness is Fairness.TOO_FEW:
         return _.plural(
             "{n} spin so far. It takes {fewest} to say whether the compass is fair.",
             "{n} spins so far. It takes {fewest} to say whether the compass is fair.",
             tally.spins,
             fewest=FEWEST_SPINS,
         )
-    if tally.fairness == "fair":
+    if tally.fairness is Fairness.FAIR:
         return _.plural("No sign of bias in {n} spin.", "No sign of bias in {n} spins.", tally.spins)
     return _(
         "The compass seems to favour {wind}: a fair one looks this uneven less than once in 200 times. "
@@ -103,4 +117,5 @@ def fairness(_: Language, tally: Tally) -> str:
 
 
 def notice(_: Language, note: Notice) -> str:
-    return _(_NOTICES[note.code], detail=note.detail)
+    """One with no wording is shown by its code. It must not take the page down with it."""
+    return _(_NOTICES[note.code], detail=note.detail) if note.code in _NOTICES else f"{note.code} {note.detail}".strip()

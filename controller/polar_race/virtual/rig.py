@@ -12,8 +12,8 @@ from polar_race.devices.lis3mdl import Magnetometer
 from polar_race.files import stored
 from polar_race.files.folder import DataFolder
 from polar_race.lights.layout import Layout
-from polar_race.table.loops import readings
-from polar_race.table.wind.calibrating import Attempt
+from polar_race.table.wind.calibrating import CalibrationRun, conduct
+from polar_race.table.wind.hearing import readings
 from polar_race.virtual.clock import VirtualClock
 from polar_race.virtual.compass import POINTING, SETTLING, VirtualCompass
 from polar_race.virtual.pins import Pins
@@ -69,7 +69,7 @@ class Rig:
         self.pins = Pins(clock)
         self._path, self._sleep, self._rng = folder.rig, sleep, rng
         was_there = folder.rig.exists()
-        kept = stored.load(folder.rig, stored.parser(_Kept), lambda _: None)
+        kept = stored.load(folder.rig, stored.parser(_Kept), lambda _: None, None)
         self.compass.field.magnet_slip = kept.magnet_slip if kept else 0.0
         self.rebuilt = was_there and kept is None  # no stored calibration can fit it
 
@@ -112,7 +112,7 @@ class Rig:
         """By the real driver and the real calibration, with a simulated hand."""
         twin, clock = self.twin()
         samples = readings(Magnetometer(lambda: twin.bus), clock, clock.sleep)
-        return Attempt(clock(), flicks=2).conduct(samples, twin.follow, lambda _: None)
+        return conduct(CalibrationRun(clock(), flicks=2), samples, twin.follow, lambda _: None)
 
     def _set(self, part: Part, works: bool) -> None:
         bus, field = self.compass.bus, self.compass.field

@@ -13,6 +13,7 @@ from polar_race.devices.wled import Wled
 from polar_race.files.folder import DataFolder
 from polar_race.files.settings import LightsSettings, load_layout
 from polar_race.lights.layout import Layout
+from polar_race.table.lighting import Output
 from polar_race.table.ports import Lights
 
 if TYPE_CHECKING:
@@ -20,11 +21,20 @@ if TYPE_CHECKING:
 
 
 class Hardware(NamedTuple):
+    """A table's devices. None of them is opened until it is used."""
+
     sensor: lis3mdl.Magnetometer
-    lights: Lights | None
-    layout: Layout
+    output: Output
     pin_factory: Any  # None for the Pi's own pins
     rig: "Rig | None"
+
+    @property
+    def lights(self) -> Lights | None:
+        return self.output.lights
+
+    @property
+    def layout(self) -> Layout:
+        return self.output.layout
 
 
 def connect(
@@ -34,18 +44,21 @@ def connect(
     sleep: Callable[[float], None],
     rng: Random | None = None,
 ) -> Hardware:
-    layout = load_layout(settings)
-    if folder.virtual:
-        from polar_race.virtual.rig import Rig
+    if not folder.virtual:
+        return Hardware(lis3mdl.Magnetometer(lis3mdl.pi_bus), output_for(settings, None), None, None)
+    from polar_race.virtual.rig import Rig
 
-        rig = Rig(folder, layout, clock, sleep, rng or Random())
-        pico = Pico(rig.pico.open, layout.pixels, layout.colour_order)
-        return Hardware(lis3mdl.Magnetometer(lambda: rig.compass.bus), pico, layout, rig.pins.factory, rig)
+    rig = Rig(folder, load_layout(settings), clock, sleep, rng or Random())
+    return Hardware(lis3mdl.Magnetometer(lambda: rig.compass.bus), output_for(settings, rig), rig.pins.factory, rig)
+
+
+def output_for(settings: LightsSettings, rig: "Rig | None") -> Output:
+    layout = load_layout(settings)
     lights: Lights | None = None
-    if settings.driver == "pico":
-        lights = Pico(partial(open_pico, settings.port), layout.pixels, layout.colour_order)
+    if rig or settings.driver == "pico":
+        lights = Pico(rig.pico.open if rig else partial(open_pico, settings.port), layout.pixels, layout.colour_order)
     elif settings.driver == "adalight":
         lights = Adalight(partial(open_named, settings.port, settings.baud), layout.pixels, settings.baud)
     elif settings.driver == "wled":
         lights = Wled(settings.host, settings.udp_port)
-    return Hardware(lis3mdl.Magnetometer(lis3mdl.pi_bus), lights, layout, None, None)
+    return Output(lights, layout, settings.milliamps)

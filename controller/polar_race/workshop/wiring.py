@@ -1,71 +1,116 @@
-"""Puts a table together: its devices, its runner and the loops between them."""
+"""Puts a table together: its stores, its parts, its runner and its loops."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import partial
-from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 from polar_race.devices.panel import Panel
-from polar_race.errors import NotStored, PolarRaceError
-from polar_race.files.boards import built_in, load_board
+from polar_race.errors import PolarRaceError
 from polar_race.files.calibrations import CalibrationStore
 from polar_race.files.folder import DataFolder
-from polar_race.files.permissions import is_shut
+from polar_race.files.journal.games import Journal
+from polar_race.files.key import Key
+from polar_race.files.notices import Code, Notice, Notify
+from polar_race.files.preferences import PreferenceStore
 from polar_race.files.settings import Settings
-from polar_race.files.stored import Notice, Notify
-from polar_race.rules.board import Board
+from polar_race.files.shelf import Shelf
+from polar_race.lights.scene import Scene
 from polar_race.table import loops
+from polar_race.table.choices import Choices
+from polar_race.table.controls.part import Controls
 from polar_race.table.controls.presses import Edge
-from polar_race.table.runner import Table
+from polar_race.table.cues import Cues
+from polar_race.table.inbox import Inbox
+from polar_race.table.jobs import Jobs
+from polar_race.table.joining import Joining
+from polar_race.table.lighting import Lighting
+from polar_race.table.notices import Notices
+from polar_race.table.play.boards import Boards
+from polar_race.table.play.current import CurrentGame
+from polar_race.table.play.part import Play
+from polar_race.table.runner import Runner
+from polar_race.table.saving import Saving
 from polar_race.table.threads import Loop
-from polar_race.table.view import Feed
+from polar_race.table.view import Feed, View
+from polar_race.table.wind.part import WindCompass
 from polar_race.workshop.hardware import Hardware
 
 
-class Machine(NamedTuple):
-    table: Table
-    loops: list[Loop]  # to be run on threads, or in turn in virtual time
+class Table(NamedTuple):
+    """What other threads may hold of a running table."""
+
+    inbox: Inbox
+    feed: Feed
+    journal: Journal  # for past games
+    key: Key
+    jobs: Jobs
+    lighting: Lighting
+    notify: Notify
+    loops: dict[str, Loop]  # to be run on threads, or in turn in virtual time
 
 
 @contextmanager
 def assemble(
-    folder: DataFolder, settings: Settings, hardware: Hardware, clock: Callable[[], float], die: Random
-) -> Iterator[Machine]:
-    notices: list[Notice] = []
-    boards = _boards(settings.table.board, folder, notices.append)
-    store = CalibrationStore(folder, notices.append)
-    if hardware.rig and (store.calibration is None or hardware.rig.rebuilt):
-        with suppress(NotStored):
-            store.adopt(hardware.rig.calibration())
+    folder: DataFolder,
+    settings: Settings,
+    hardware: Hardware,
+    clock: Callable[[], float],
+    die: Random,
+    given_key: str | None = None,
+) -> Iterator[Table]:
+    inbox, notices, cues = Inbox(), Notices(), Cues(clock)
+    jobs = Jobs(inbox.call)
+    boards = Boards(Shelf.first(settings.table.board, folder.boards), jobs, notices, clock())
+    feed = Feed(View(Scene(boards.own)))
     with ExitStack() as closing:
-        table = Table(folder, boards, settings.play, store, die, clock())
-        inbox, feed = table.inbox, table.feed
-        closing.callback(table.journal.close)
-        inbox.notices.extend(notices)
-        sampler = Loop("sampler", loops.Sampler(hardware.sensor, feed, inbox, clock).step)
-        runner = Loop("runner", table.step, inbox.wait)
-        running = [sampler, runner]
-        if lights := hardware.lights:
-            closing.callback(lights.close)
-            step = partial(loops.light, lights, hardware.layout, settings.lights.milliamps, feed, inbox)
-            running.append(_watching("lights", step, feed))
+        key = Key(folder.key, notices.add, given_key)
+        preferences = PreferenceStore(folder.preferences, settings.play, notices.add)
+        calibrations = CalibrationStore(folder, notices.add)
+        if hardware.rig and (calibrations.calibration is None or hardware.rig.rebuilt) and not calibrations.shut_file:
+            calibrations.adopt(hardware.rig.calibration())
+        current = CurrentGame(folder, jobs, notices.add, notices.withdraw)
+        closing.callback(current.journal.close)
+
+        play = Play(current, boards, die, cues, clock)
+        wind = WindCompass(calibrations, preferences, current.journal, inbox, feed, jobs, cues)
+        joining = Joining(key, cues)
+        controls = Controls(inbox, play, wind, joining, preferences, cues)
+        lighting = Lighting(hardware.output, feed, notices)
+        saving = Saving([calibrations, current, key])
+        # Each part ticks, and adds to the view, after those that it reads.
+        parts = [Choices(preferences, cues), boards, play, wind, joining, controls, lighting, notices, saving, cues]
+        runner = Runner(parts, inbox, feed)
+        for close in (saving.save, current.hurry_spins, runner.close, lighting.close):
+            closing.callback(close)
+
+        sampler = loops.Sampler(hardware.sensor, feed, inbox, clock)
+        running = [
+            Loop("sampler", Code.LOOP_SAMPLER, sampler.step),
+            Loop("runner", Code.LOOP_RUNNER, runner.step, inbox.wait),
+            Loop("jobs", Code.LOOP_JOBS, jobs.step, jobs.wait),
+            _watching("lights", Code.LOOP_LIGHTS, lighting.step, feed),
+        ]
         try:
             panel = Panel(lambda button, down: inbox.edge(Edge(clock(), button, down)), hardware.pin_factory)
         except PolarRaceError:
-            inbox.notices.append(Notice("panel"))
+            notices.add(Notice(Code.PANEL))
         else:
             closing.callback(panel.close)
-            running.append(_watching("sound", partial(loops.sound, panel, feed), feed))
+            running.append(_watching("sound", Code.LOOP_SOUND, partial(loops.sound, panel, feed), feed))
         # So that the first view that anyone sees already knows whether there is a sensor.
         # The sampler's first step only sets the chip up.
-        for loop in (sampler, sampler, runner):
-            loop.step(clock())
-        yield Machine(table, running)
+        for step in (sampler.step, sampler.step, runner.step):
+            step(clock())
+
+        def notify(notice: Notice) -> None:
+            inbox.call(partial(notices.add, notice))
+
+        yield Table(inbox, feed, current.journal, key, jobs, lighting, notify, {loop.name: loop for loop in running})
 
 
-def _watching(name: str, step: Callable[[float], float], feed: Feed) -> Loop:
+def _watching(name: str, failure: Code, step: Callable[[float], float], feed: Feed) -> Loop:
     """A loop that also runs as soon as the view changes."""
     seen = feed.view
 
@@ -74,20 +119,4 @@ def _watching(name: str, step: Callable[[float], float], feed: Feed) -> Loop:
         seen = feed.view
         return step(now)
 
-    return Loop(name, look, lambda seconds: feed.wait(seen, seconds))
-
-
-def _boards(chosen: str, folder: DataFolder, notify: Notify) -> dict[str, Board]:
-    """The chosen one first, then the built-in ones, then those in the data folder."""
-    boards = {chosen if chosen in built_in("board") else Path(chosen).name: load_board(chosen)}
-    for name in built_in("board"):
-        if name not in boards:
-            boards[name] = load_board(name)
-    if is_shut(folder.boards):
-        notify(Notice("not-allowed", folder.boards.name))
-    for path in sorted(folder.boards.glob("*.toml")):
-        try:
-            boards.setdefault(path.name, load_board(str(path)))
-        except PolarRaceError as error:
-            notify(Notice("board", str(error).removeprefix(f"{folder.boards}/")))
-    return boards
+    return Loop(name, failure, look, lambda seconds: feed.wait(seen, seconds))

@@ -1,69 +1,79 @@
 // Buttons that ask something of the table.
 
-import { table, version } from "./live.js";
+import { all, one, targetOf } from "./dom.js";
+import { connect, inTouch, on, version } from "./live.js";
+import { complain, noAnswer, notSent } from "./messages.js";
 
 const REST = 1000; // ms for which a button that was just used, on any phone, does nothing
+const PATIENCE = 60000; // the last mark of a calibration waits for its fit
 const MOVES = ["roll", "undo", "play_again"];
-const toast = document.getElementById("toast");
-let toastTimer;
-
-function complain(text) {
-  toast.textContent = text;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (toast.textContent = ""), 4000);
-}
+const unanswered = new Set();
 
 // Gives the table's answer, or null once it has shown why there is none.
 export async function send(path, body, method = "POST") {
+  if (!inTouch) {
+    notSent(); // or it might arrive minutes later
+    return null;
+  }
   const abort = new AbortController();
-  const timer = setTimeout(() => abort.abort(), 20000);
+  const timer = setTimeout(() => abort.abort(), PATIENCE);
+  unanswered.add(abort);
   try {
     const headers = { "Content-Type": "application/json" };
     const response = await fetch(path, { method, headers, body: JSON.stringify(body), signal: abort.signal });
     const answer = await response.json();
-    if (response.ok) return answer;
-    if (response.status === 401) document.body.classList.replace("joined", "watching");
     complain(answer.error);
+    if (response.ok) return answer;
+    if (response.status === 401) connect();
   } catch {
-    complain(document.getElementById("offline").textContent);
+    noAnswer();
   } finally {
     clearTimeout(timer);
+    unanswered.delete(abort);
   }
   return null;
 }
 
-document.addEventListener("click", async (event) => {
-  if (!event.target.closest(".menu")) document.querySelector(".menu").open = false;
-  const button = event.target.closest("[data-action], [data-virtual], [data-reveal]");
-  if (!button || button.getAttribute("aria-disabled") === "true") return;
-  const { action, virtual, reveal } = button.dataset;
-  if (reveal) {
-    button.closest(".for-compass").hidden = true;
-    document.getElementById(reveal).hidden = false;
-    rest(document.querySelectorAll(`#${reveal} button`));
-    document.querySelector(`#${reveal} button`).focus();
-    return;
-  }
-  const body = JSON.parse(action ?? virtual);
-  if (body.type === "dismiss" && document.body.matches(".watching")) return button.closest(".notice").remove();
-  if (MOVES.includes(body.type)) body.version = version;
-  button.setAttribute("aria-disabled", "true");
-  const done = await send(action ? "/api/actions" : "/api/virtual", body);
-  done && body.version !== undefined ? rest([button]) : button.removeAttribute("aria-disabled");
+on("touch", (now) => {
+  if (!now) for (const abort of unanswered) abort.abort();
 });
 
-function rest(buttons) {
+export function rest(buttons) {
   for (const button of buttons) {
     button.setAttribute("aria-disabled", "true");
     setTimeout(() => button.removeAttribute("aria-disabled"), REST);
   }
 }
 
+export const isResting = (button) => button.getAttribute("aria-disabled") === "true";
+
+document.addEventListener("click", async (event) => {
+  if (!targetOf(event).closest(".menu")) one(".menu").removeAttribute("open");
+  /** @type {HTMLElement} */
+  const button = targetOf(event).closest("[data-action], [data-virtual], [data-door], [data-reveal]");
+  if (!button || isResting(button)) return;
+  const { action, virtual, door, reveal } = button.dataset;
+  if (reveal) {
+    one(".for-compass").hidden = true;
+    one(`#${reveal}`).hidden = false;
+    rest(all(`#${reveal} button`));
+    one(`#${reveal} button`).focus();
+    return;
+  }
+  const body = JSON.parse(action ?? virtual ?? door);
+  if (body.type === "dismiss" && document.body.matches(".watching")) return button.closest(".notice").remove();
+  if (MOVES.includes(body.type)) body.version = version;
+  button.setAttribute("aria-disabled", "true");
+  const done = await send(action ? "/api/actions" : door ? "/api/door" : "/api/virtual", body);
+  done && (door || body.version !== undefined) ? rest([button]) : button.removeAttribute("aria-disabled");
+});
+
 // The version stops a second tap that was made before the first was shown. This stops one made just after.
 // When the layout changes, the finger would land on some other button, so then they all rest.
-let layout = document.querySelector("#controls button")?.id;
-table.addEventListener("page", ({ detail }) => {
-  const now = document.querySelector("#controls button")?.id;
-  if (detail.moved) rest(document.querySelectorAll(now === layout ? "#controls .last" : "#controls [data-action], #use-die"));
+let layout = one("#controls button")?.id;
+on("page", ({ moved, changed }) => {
+  const now = one("#controls button")?.id;
+  if (moved) rest(all(now === layout ? "#controls .last" : "#controls [data-action], #use-die"));
+  if (changed.includes("knocking")) rest(all("#knocking button"));
   layout = now;
 });

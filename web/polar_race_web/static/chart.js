@@ -1,9 +1,10 @@
 // The board: balloons play the same beats as the lights, and a space explains itself.
 
-import { table } from "./live.js";
+import { all, one } from "./dom.js";
+import { on } from "./live.js";
 
-const chart = document.getElementById("chart");
-const says = document.getElementById("says");
+const chart = one("#chart");
+const says = one("#says");
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 const LOOKS = {
   roll: [{ transform: "scale(1.25)" }],
@@ -20,19 +21,21 @@ const LOOKS = {
 };
 
 function play() {
-  const flock = document.querySelector("#balloons > g");
+  const flock = one("#balloons > g");
   const beats = JSON.parse(flock?.dataset.timeline ?? "[]");
   if (calm.matches || !beats.length) return;
   const total = beats.at(-1)[1] + beats.at(-1)[2];
   const at = ([x, y], ms) => ({ transform: `translate(${x}px, ${y}px)`, offset: Math.min(ms / total, 1) });
-  for (const balloon of flock.children) {
+  for (const balloon of all(".balloon", flock)) {
     let place = JSON.parse(balloon.dataset.before);
     const frames = [at(place, 0)];
     let clock = 0;
     for (const [kind, start, length, seat, x, y] of beats) {
       if (seat !== Number(balloon.dataset.seat)) continue;
       clock = Math.max(clock, start);
-      frames.push(at(place, clock), at((place = [x, y]), (clock = start + length)));
+      frames.push(at(place, clock));
+      [place, clock] = [[x, y], start + length];
+      frames.push(at(place, clock));
       const look = LOOKS[kind] ?? [{}];
       const still = { transform: "none", opacity: 1 };
       balloon.querySelector(".body").animate(kind === "crush" ? [still, ...look] : [still, ...look, still], { delay: start, duration: length });
@@ -40,7 +43,7 @@ function play() {
     }
     balloon.animate([...frames, at(place, total)], total);
   }
-  document.getElementById("gusts").animate([{ opacity: 0 }, { opacity: 0, offset: 0.95 }, { opacity: 1 }], total);
+  one("#gusts").animate([{ opacity: 0 }, { opacity: 0, offset: 0.95 }, { opacity: 1 }], total);
 }
 
 function select(space) {
@@ -51,11 +54,11 @@ function select(space) {
 }
 
 if (chart) {
-  const spaces = () => [...chart.querySelectorAll(".space")];
-  table.addEventListener("page", ({ detail }) => {
-    if (!detail.moved) return;
+  const spaces = () => all(".space", chart);
+  on("page", ({ moved }) => {
+    if (!moved) return;
     select(null);
-    document.getElementById("gusts").getAnimations().forEach((animation) => animation.cancel());
+    for (const animation of one("#gusts").getAnimations()) animation.cancel();
     play();
   });
   // The nearest space, so that a finger need not be exact.
@@ -72,9 +75,9 @@ if (chart) {
     const step = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }[event.key];
     if (!step) return;
     event.preventDefault();
-    const all = spaces();
-    const index = all.findIndex((space) => space.classList.contains("chosen"));
-    select(all.at(index < 0 ? 0 : (index + step) % all.length));
+    const route = spaces();
+    const index = route.findIndex((space) => space.classList.contains("chosen"));
+    select(route.at(index < 0 ? 0 : (index + step) % route.length));
   });
   says.addEventListener("click", () => select(null));
 }

@@ -1,22 +1,24 @@
-// Set-up, settings and joining.
+// Set-up and settings.
 
 import { send } from "./actions.js";
+import { all, input, one, targetOf } from "./dom.js";
 
-const setup = document.getElementById("setup");
-const seats = [...document.querySelectorAll(".seat")];
-const field = (seat, name) => seat.querySelector(`[name=${name}]`);
-const shownColour = (seat) => seat.querySelector("[data-colour]:not([hidden])").dataset.colour;
+const setup = one("#setup");
+const seats = all(".seat");
+const field = (seat, name) => input(`[name=${name}]`, seat);
+const shownColour = (seat) => one("[data-colour]:not([hidden])", seat).dataset.colour;
 
 function showSeats() {
   seats.forEach((seat, index) => {
-    seat.hidden = index >= Number(setup.elements.count.value);
-    for (const badge of seat.querySelectorAll("[data-colour]")) {
+    seat.hidden = index >= Number(input("[name=count]:checked").value);
+    for (const badge of all("[data-colour]", seat)) {
       badge.hidden = badge.dataset.colour !== field(seat, "colour").value;
     }
   });
 }
 
-setup?.addEventListener("change", ({ target }) => {
+setup?.addEventListener("change", (event) => {
+  const target = targetOf(event);
   if (target.name === "colour") {
     const seat = target.closest(".seat");
     const rival = seats.find((other) => other !== seat && field(other, "colour").value === target.value);
@@ -28,7 +30,7 @@ if (setup) window.addEventListener("pageshow", showSeats);
 
 setup?.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const start = document.getElementById("start");
+  const start = input("#start");
   const playing = seats.filter((seat) => !seat.hidden);
   const values = (name) => playing.map((seat) => field(seat, name).value.trim());
   const colours = values("colour");
@@ -38,34 +40,25 @@ setup?.addEventListener("submit", async (event) => {
     players: values("player").map((name, seat) => name || colours[seat][0].toUpperCase() + colours[seat].slice(1)),
     colours,
     daemons: values("daemon"),
-    board: setup.elements.board.value,
+    board: field(setup, "board").value,
     handed: playing.flatMap((seat, index) => (field(seat, "handed").checked ? [index] : [])),
   });
-  started ? location.replace("/") : (start.disabled = false);
+  start.disabled = Boolean(started);
+  if (started) location.replace("/");
 });
 
-document.getElementById("choices")?.addEventListener("change", async ({ target }) => {
-  const value = target.type === "checkbox" ? target.checked : Number(target.value);
-  if (await send("/api/actions", { type: "settings", values: { [target.name]: value } })) return;
-  target.checked = target.defaultChecked;
-  target.value = target.defaultValue;
-});
-
-document.getElementById("new-key")?.addEventListener("click", async () => {
-  if (await send("/api/key", {})) location.replace("/join");
-});
-
-document.getElementById("knock")?.addEventListener("click", async ({ target: button }) => {
-  const door = document.getElementById("door");
-  button.disabled = true;
-  const knock = await send("/api/knock", {}, "PUT");
-  let answer = knock && { state: "knocking" };
-  while (answer?.state === "knocking") {
-    door.textContent = button.dataset.waiting;
-    await new Promise((resume) => setTimeout(resume, 400));
-    answer = await send(`/api/knock/${knock.ticket}`, undefined, "GET");
+// A browser puts back what was in a form when it returns to a page. The table's own values are in the markup.
+function showStoredChoices() {
+  for (const { id } of all("#choices input")) {
+    const choice = input(`#${id}`);
+    choice.checked = choice.defaultChecked;
+    choice.value = choice.defaultValue;
   }
-  if (answer?.state === "admitted") return location.replace("/");
-  door.textContent = answer ? button.dataset.refused : "";
-  button.disabled = false;
+}
+
+one("#choices")?.addEventListener("change", async (event) => {
+  const target = targetOf(event);
+  const value = target.type === "checkbox" ? target.checked : Number(target.value);
+  if (!(await send("/api/actions", { type: "settings", values: { [target.name]: value } }))) showStoredChoices();
 });
+window.addEventListener("pageshow", showStoredChoices);

@@ -1,13 +1,14 @@
 // The virtual table: its arrow, pixels, buttons and buzzer.
 
 import { send } from "./actions.js";
-import { table } from "./live.js";
+import { all, one } from "./dom.js";
+import { on } from "./live.js";
 import { turn } from "./needle.js";
 
 const SHORTEST_PRESS = 60; // ms; the table takes anything under 20 for a bounce
 const SOUND_LAG = 0.12; // seconds in hand, so that notes keep their lengths
-const panel = document.getElementById("hardware");
-const listen = document.getElementById("listen");
+const panel = one("#hardware");
+const listen = one("#listen");
 const isOn = (button) => button.getAttribute("aria-pressed") === "true";
 let audio, pitch, loudness, lastTone, clockGap;
 
@@ -57,9 +58,9 @@ function wire(button) {
 }
 
 if (panel) {
-  const leds = [...panel.querySelectorAll("[data-pixel]")];
-  const parts = [...panel.querySelectorAll("[data-part]")];
-  table.addEventListener("virtual", ({ detail }) => {
+  const leds = all("[data-pixel]", panel);
+  const parts = all("[data-part]", panel);
+  on("virtual", (detail) => {
     turn(panel.querySelector(".true-arrow"), detail.arrow);
     for (const led of leds) led.setAttribute("fill", `rgb(${detail.pixels[led.dataset.pixel].map(seen)})`);
     for (const part of parts) part.setAttribute("aria-pressed", detail.broken.includes(part.dataset.part));
@@ -69,6 +70,6 @@ if (panel) {
     part.addEventListener("click", () => send("/api/virtual", { type: isOn(part) ? "mend" : "break", part: part.dataset.part }));
   }
   panel.querySelectorAll("[data-button]").forEach(wire);
-  listen.addEventListener("click", () => listen.setAttribute("aria-pressed", !isOn(listen)));
+  listen.addEventListener("click", () => listen.setAttribute("aria-pressed", String(!isOn(listen))));
   for (const name of ["click", "keydown"]) document.addEventListener(name, wakeAudio);
 }

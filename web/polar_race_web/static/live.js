@@ -1,16 +1,26 @@
 // Keeps the page in step with the table: by a stream if it can have one, otherwise by polling.
 
+import { one } from "./dom.js";
+
 const SILENCE = 2200; // ms. The table speaks at least once a second.
 const RETRY = 500;
 const POLLS_BETWEEN_TRIES = 10;
 
-export const table = new EventTarget();
 export let version = Number(document.body.dataset.version);
+export let inTouch = true;
 
-const query = `screen=${document.body.dataset.screen}${document.getElementById("hardware") ? "&hardware" : ""}`;
-const offline = document.getElementById("offline");
+const table = new EventTarget();
+const query = `screen=${document.body.dataset.screen}${one("#hardware") ? "&hardware" : ""}`;
 const shown = new Map();
-let stream, timer, attempt = 0;
+let key = document.body.dataset.key; // a tag of the key that this phone has; empty for a watcher
+let attempt = 0;
+let stream;
+let timer;
+
+// The events are page, key, touch, needle, pointing and virtual.
+export function on(name, listener) {
+  table.addEventListener(name, (event) => listener(/** @type {CustomEvent} */ (event).detail));
+}
 
 function tell(name, detail) {
   table.dispatchEvent(new CustomEvent(name, { detail }));
@@ -20,8 +30,8 @@ function tell(name, detail) {
 function update(id, html) {
   if (shown.get(id) === html) return false;
   shown.set(id, html);
-  const part = document.getElementById(id);
-  const fresh = part.cloneNode();
+  const part = one(`#${id}`);
+  const fresh = /** @type {HTMLElement} */ (part.cloneNode());
   fresh.innerHTML = html;
   if (fresh.isEqualNode(part)) return false;
   part.replaceChildren(...fresh.childNodes);
@@ -35,10 +45,9 @@ function show(page) {
   version = page.version;
   if (focused && document.activeElement?.id !== focused) {
     const controls = changed.includes("controls") ? "#controls" : "#steps";
-    const next = document.getElementById(focused) ?? document.querySelector(`${controls} button`);
-    next?.focus({ preventScroll: true });
+    (one(`#${focused}`) ?? one(`${controls} button`))?.focus({ preventScroll: true });
   }
-  tell("page", { moved });
+  tell("page", { moved, changed });
 }
 
 function after(ms, then) {
@@ -46,10 +55,16 @@ function after(ms, then) {
   timer = setTimeout(then, ms);
 }
 
+function setInTouch(now) {
+  if (now === inTouch) return;
+  inTouch = now;
+  tell("touch", now);
+}
+
 function heard() {
-  offline.hidden = true;
+  setInTouch(true);
   after(SILENCE, () => {
-    offline.hidden = false;
+    setInTouch(false);
     connect();
   });
 }
@@ -73,22 +88,44 @@ async function poll(left) {
     page = null;
   }
   if (mine !== attempt) return;
-  offline.hidden = Boolean(page);
-  if (page) show(page);
+  setInTouch(Boolean(page));
+  if (page) {
+    show(page);
+    for (const [name, detail] of Object.entries(page.events)) tell(name, detail);
+    if (page.key !== key) {
+      key = page.key;
+      tell("key", Boolean(key));
+    }
+  }
   after(RETRY, page && left ? () => poll(left - 1) : connect);
+}
+
+// The same in all of a browser's windows, so that the table can keep their streams from using up its connections.
+function browserName() {
+  try {
+    localStorage.browser ??= Math.random().toString(36).slice(2);
+    return localStorage.browser;
+  } catch {
+    return "no-storage";
+  }
 }
 
 export function connect() {
   hangUp();
   if (document.hidden) return; // a browser allows only six connections, and the table only so many
   let worked = false;
-  stream = new EventSource(`/api/events?${query}`);
-  for (const name of ["page", "needle", "virtual", "beat"]) {
+  stream = new EventSource(`/api/events?${query}&browser=${browserName()}`);
+  for (const name of ["page", "needle", "pointing", "virtual", "beat"]) {
     stream.addEventListener(name, (event) => {
       worked = true;
       heard();
       const data = JSON.parse(event.data);
-      name === "page" ? show(data) : tell(name, data);
+      if (name !== "page") return tell(name, data);
+      show(data);
+      if (data.key === key) return;
+      // A stream goes by the cookies that it began with. Only a new request shows what this phone has now.
+      hangUp();
+      after(RETRY, () => poll(0));
     });
   }
   stream.onerror = () => poll(worked ? 0 : POLLS_BETWEEN_TRIES);
@@ -98,5 +135,6 @@ export function connect() {
 // iOS drops a stream without an error when the screen locks.
 document.addEventListener("visibilitychange", connect);
 window.addEventListener("online", connect);
+window.addEventListener("offline", () => poll(0));
 window.addEventListener("pageshow", (event) => event.persisted && connect());
 window.addEventListener("pagehide", hangUp);

@@ -1,9 +1,10 @@
 // The needle follows the real arrow, as the table reads it.
 
-import { table } from "./live.js";
+import { all } from "./dom.js";
+import { on } from "./live.js";
 
-const WINDS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
-let reading = null;
+let reading = null; // degrees
+let wind = null; // as the table names it
 
 // By the shorter way, or the step from 359° to 0° would be drawn as a whole turn back.
 export function turn(arrow, degrees) {
@@ -14,18 +15,21 @@ export function turn(arrow, degrees) {
 }
 
 function draw() {
-  for (const needle of document.querySelectorAll(".needle")) {
+  for (const needle of all(".needle")) {
     needle.classList.toggle("known", reading !== null);
     if (reading !== null) turn(needle, reading);
   }
-  const wind = reading === null ? null : WINDS[Math.round(reading / 45) % 8];
-  for (const gust of document.querySelectorAll(".gust")) {
+  for (const gust of all(".gust")) {
     gust.classList.toggle("pointed", gust.dataset.winds.split(" ").includes(wind));
   }
 }
 
-table.addEventListener("needle", ({ detail }) => {
-  reading = detail;
+on("needle", (degrees) => {
+  reading = degrees;
   draw();
 });
-table.addEventListener("page", draw);
+on("pointing", (direction) => {
+  wind = direction;
+  draw();
+});
+on("page", draw);

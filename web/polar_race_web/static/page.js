@@ -1,4 +1,7 @@
+import "./dom.js";
 import "./actions.js";
+import "./messages.js";
+import "./joining.js";
 import "./forms.js";
 import "./needle.js";
 import "./chart.js";

@@ -28,6 +28,14 @@ CREATE INDEX steps_by_game ON steps (game);
 -- outcome is a direction, or why the spin was refused.
 CREATE TABLE spins (id INTEGER PRIMARY KEY, calibration TEXT NOT NULL, outcome TEXT NOT NULL, angle REAL);
 """
+# Walked in this order, each by its key. Reading the last column of a row reads all of its pages.
+_TO_WALK = (
+    ("games", "id", "checksum"),
+    ("steps", "version", "result"),
+    ("steps INDEXED BY steps_by_game", "game", "version"),
+    ("spins", "id", "angle"),
+)
+_ROWS_A_SLICE = 250
 _DISK_TROUBLE = {
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_CANTOPEN,
@@ -41,10 +49,12 @@ _DISK_TROUBLE = {
 
 
 class Damaged(PolarRaceError):
-    pass
+    """The journal holds something that we cannot have written."""
 
 
 class Database:
+    """One connection, which any thread may use for one transaction at a time."""
+
     def __init__(self, path: Path) -> None:
         self.path, self.rollback = path, path.with_name(f"{path.name}-journal")
         self._lock = threading.RLock()  # HTTP threads read past games
@@ -58,12 +68,31 @@ class Database:
             disk.replace(self.path, blank.serialize())
 
     def check(self) -> None:
+        """All of it at once. Nothing can be stored meanwhile."""
         with self.transaction() as sql:
-            sound = sql.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
-        with disk.reading(self.path) as file:
-            # SQLite would take a garbled write version for a later one's, and refuse every write for ever.
-            if not sound or file.read(19)[18] > 2:
+            if sql.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise Damaged(f"{self.path}: is damaged")
+        self.check_header()
+
+    def check_header(self) -> None:
+        """SQLite would take a garbled write version for a later one's, and refuse every write for ever."""
+        with self._lock, disk.reading(self.path) as file:  # closing a file drops the process's locks on it
+            if file.read(19)[18] > 2:
+                raise Damaged(f"{self.path}: is damaged")
+
+    def check_in_slices(self) -> Iterator[None]:
+        """Reads every page once. Each `next` takes a moment, and a move can be stored between any two."""
+        for source, key, column in _TO_WALK:
+            rows = f"SELECT {key} AS key, {column} AS value FROM {source} WHERE {key} > ? ORDER BY {key} LIMIT ?"
+            after: int | None = -1
+            while after is not None:
+                with self.transaction() as sql:
+                    query = f"SELECT max(key), count(value || '') FROM ({rows})"
+                    last = sql.execute(query, (after, _ROWS_A_SLICE)).fetchone()[0]
+                if last is not None and not (isinstance(last, int) and last > after):
+                    raise Damaged(f"{self.path}: is damaged")
+                after = last
+                yield
 
     def set_aside(self) -> Path:
         with self._lock:
@@ -109,9 +138,11 @@ class Database:
             found = connection.execute("PRAGMA user_version").fetchone()[0]
             if found > FORMAT:
                 raise NewerFormat(f"{self.path}: format {found} is newer than this polar-race reads; upgrade it")
-            # DELETE would need the folder synced too, and a damaged WAL loses its last commits in silence.
-            connection.execute("PRAGMA journal_mode = TRUNCATE")
-            connection.execute("PRAGMA synchronous = FULL")
+            # With these three, SQLite commits by cutting its rollback file to nothing, and syncs that too.
+            # docs/architecture.md says why no other way will do.
+            connection.execute("PRAGMA journal_mode = PERSIST")
+            connection.execute("PRAGMA journal_size_limit = 0")
+            connection.execute("PRAGMA synchronous = NORMAL")
             connection.execute("PRAGMA cache_size = -500")
         except BaseException:
             connection.close()

@@ -1,4 +1,4 @@
-"""Keeps the game's version from ever repeating, even if the journal that held it is lost."""
+"""Keeps the game's version from ever repeating, even if the journal is lost or an older one is put back."""
 
 import time
 from contextlib import suppress
@@ -19,10 +19,12 @@ class _Reserved(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Versions:
+    """Notes a block of versions as used before the first of them is."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._was_there = path.exists()
-        kept = stored.load(path, stored.parser(_Reserved), lambda _: None)
+        kept = stored.load(path, stored.parser(_Reserved), lambda _: None, None)
         self._reserved = kept.up_to if kept else None
 
     def first_unused(self, journal_lost: bool) -> int:

@@ -13,6 +13,8 @@ _ANY_BUTTON = 0.1  # a palm lands on several at once
 
 
 class Edge(NamedTuple):
+    """A contact has closed or opened, perhaps only in a bounce."""
+
     t: float
     button: int
     down: bool
@@ -23,6 +25,7 @@ class Press(NamedTuple):
 
     button: int
     kind: Literal["down", "tap", "hold"]
+    at: float  # when the button went down
 
 
 @dataclass
@@ -36,6 +39,8 @@ class _Button:
 
 
 class Debouncer:
+    """Goes by the edges' own times, so a press is understood even if it is looked at late."""
+
     def __init__(self) -> None:
         self._buttons = [_Button() for _ in range(7)]
 
@@ -62,13 +67,13 @@ class Debouncer:
                     button.down_since, button.open = at, self._counts(button, at)
                     if button.open:
                         button.counted_at = at
-                        presses.append(Press(number, "down"))
+                        presses.append(Press(number, "down", at))
                 elif button.open:
                     button.open = False
-                    presses.append(Press(number, "tap"))
+                    presses.append(Press(number, "tap", button.down_since))
             if button.open and button.contact and now - button.down_since >= HOLD:
                 button.open = False
-                presses.append(Press(number, "hold"))
+                presses.append(Press(number, "hold", button.down_since))
         return presses
 
     def _counts(self, button: _Button, at: float) -> bool:

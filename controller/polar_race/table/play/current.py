@@ -1,97 +1,154 @@
 """The game in progress. Each change is in the journal before it is made here."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from functools import partial
 
 from polar_race.errors import NotNow, NotStored
 from polar_race.files.folder import DataFolder
 from polar_race.files.journal.database import Damaged
-from polar_race.files.journal.games import Journal, Kind, Sitting
+from polar_race.files.journal.games import Journal, StoredGame
+from polar_race.files.journal.steps import Kind, OldRules
 from polar_race.files.journal.versions import Versions
-from polar_race.files.stored import Notice, Notify
+from polar_race.files.notices import Code, Notice, Notify
 from polar_race.rules.game import Game
 from polar_race.rules.state import Input
+from polar_race.table.jobs import Jobs
+
+CHECKED_AT_ONCE = 2_000_000  # bytes of journal, or some 70 games. A longer one is checked while the table serves.
 
 
-class Session:
-    def __init__(self, folder: DataFolder, notify: Notify) -> None:
+class CurrentGame:
+    """If the journal goes bad, the game in memory is still whole: it moves to a new journal."""
+
+    def __init__(self, folder: DataFolder, jobs: Jobs, notify: Notify, withdraw: Notify) -> None:
         self.journal = Journal(folder.journal)
-        self.sitting: Sitting | None = None
-        self._notify = notify
+        self.stored: StoredGame | None = None
+        self.version = 0
+        self._jobs, self._notify, self._withdraw = jobs, notify, withdraw
         self._versions = Versions(folder.versions)
         self._damaged = False  # the journal's file is yet to be set aside
-        self._unsaved = False  # there is no journal yet, or the new one lacks this game
-        latest, found = None, folder.journal.exists()
-        if found:
-            try:
-                latest = self.journal.latest()  # first, since damage to older games leaves this one whole
-                self.journal.check()
-            except Damaged:
-                self._damaged = True
-                notify(Notice("damaged-journal", folder.journal.name))  # its name until it is set aside
-        self.version, self.sitting = latest or (0, None)
-        if self._damaged or latest is None:
-            self.version = max(self._versions.first_unused(self._damaged), self.version)
-        if self._damaged or not found:
-            with suppress(NotStored):  # each input tries again
-                self._begin_journal()
+        self._homeless = not folder.journal.exists()  # there is no journal, or none that holds this game
+        self._spins_due = False
+        self._checking: Iterator[None] | None = None
+        if not self._homeless:
+            self._open()
+        unused = self._versions.first_unused(self._damaged)
+        if self._damaged or self.stored is None:
+            self.version = max(unused, self.version)
+        # The journal may be an older one that was put back, so the next change goes past all that may have been used.
+        self._next_version = max(unused, self.version) + 1
 
     @property
     def game(self) -> Game | None:
-        return self.sitting.game if self.sitting else None
+        return self.stored.game if self.stored else None
 
-    def current(self) -> Sitting:
-        if self.sitting is None:
+    @property
+    def unsaved(self) -> bool:
+        return self._homeless or self._spins_due
+
+    def save(self) -> None:
+        self._store(self.journal.write_spins)
+
+    def hurry_spins(self) -> None:
+        """Do not wait any longer for a move that they can be stored with."""
+        self._spins_due = bool(self.journal.spins)
+
+    def started(self) -> StoredGame:
+        if self.stored is None:
             raise NotNow("no game has been started")
-        return self.sitting
+        return self.stored
 
-    def start(self, sitting: Sitting) -> None:
+    def start(self, stored: StoredGame) -> None:
         def write() -> None:
-            self._versions.reserve(self.version + 1)
-            self.sitting = sitting._replace(id=self.journal.begin(self.version + 1, sitting))
-            self.version += 1
+            self._versions.reserve(self._next_version)
+            self.stored = stored._replace(id=self.journal.begin(self._next_version, stored))
 
         self._store(write)
+        self._count()
 
     def play(self, given: Input) -> None:
-        self._step("input", self.current().game.play(given))
+        self._step("input", self.started().game.play(given))
 
     def undo(self) -> None:
-        previous = self.current().game.previous
+        previous = self.started().game.previous
         if previous is None:
             raise NotNow("there is nothing to take back")
         self._step("undo", previous)
 
     def hand_over(self, seats: frozenset[int]) -> None:
-        self._store(lambda: self.journal.hand_over(self.current().id, seats))
-        self.sitting = self.current()._replace(handed=seats)
+        self._store(lambda: self.journal.hand_over(self.started().id, seats))
+        self.stored = self.started()._replace(handed=seats)
+
+    def _open(self) -> None:
+        database = self.journal.database
+        try:
+            try:  # first, since damage to older games leaves this one whole
+                self.version, self.stored = self.journal.latest() or (0, None)
+            except OldRules:
+                self._notify(Notice(Code.OLD_RULES))
+            if database.path.stat().st_size <= CHECKED_AT_ONCE:
+                database.check()
+            else:
+                database.check_header()
+                self._checking = database.check_in_slices()
+                self._check_on(self._checking)
+        except Damaged:
+            self._found_damage()
+
+    def _check_on(self, slices: Iterator[None]) -> None:
+        def checked(ended: Future[bool | None]) -> None:
+            if slices is not self._checking:  # that journal has been replaced meanwhile
+                return
+            try:
+                if not ended.result():
+                    self._check_on(slices)
+            except Damaged:
+                self._found_damage()
+            except NotStored:
+                pass  # the disk's trouble is no damage, and the next move will report it
+
+        self._jobs.start(partial(next, slices, True), checked)
+
+    def _found_damage(self) -> None:
+        self._damaged = self._homeless = True
+        self._notify(Notice(Code.DAMAGED_JOURNAL, self.journal.database.path.name))  # its name until it is set aside
 
     def _step(self, kind: Kind, game: Game) -> None:
         def write() -> None:
-            self._versions.reserve(self.version + 1)
-            self.journal.append(self.version + 1, self.current().id, kind, game)
+            self._versions.reserve(self._next_version)
+            self.journal.append(self._next_version, self.started().id, kind, game)
 
         self._store(write)
-        self.version, self.sitting = self.version + 1, self.current()._replace(game=game)
+        self.stored = self.started()._replace(game=game)
+        self._count()
+
+    def _count(self) -> None:
+        self.version, self._next_version = self._next_version, self._next_version + 1
 
     def _store(self, write: Callable[[], None]) -> None:
-        """If the journal has gone bad under us, the game in memory is still whole: it moves to a new one."""
-        if not self._unsaved and self.journal.path.exists():
+        if not self._homeless and self.journal.database.path.exists():
             try:
-                return write()
+                write()
             except Damaged:
-                self._damaged = True
-        self._begin_journal()
-        return write()
+                self._found_damage()
+        else:
+            self._homeless = True
+        if self._homeless:
+            self._begin_journal()
+            write()
+        self._spins_due = False
 
     def _begin_journal(self) -> None:
-        self._unsaved = True
-        if self._damaged and self.journal.path.exists():
-            self._notify(Notice("damaged-journal", self.journal.set_aside().name))
+        database, self._checking = self.journal.database, None
+        if self._damaged and database.path.exists():
+            aside = database.set_aside()
+            self._withdraw(Notice(Code.DAMAGED_JOURNAL, database.path.name))
+            self._notify(Notice(Code.DAMAGED_JOURNAL, aside.name))
         self._damaged = False
-        self.journal.close()
-        self.journal.create()
-        if self.sitting:
+        database.close()
+        database.create()
+        if self.stored:
             self._versions.reserve(self.version)
-            self.sitting = self.sitting._replace(id=self.journal.begin(self.version, self.sitting))
-        self._unsaved = False
+            self.stored = self.stored._replace(id=self.journal.begin(self.version, self.stored))
+        self._homeless = False

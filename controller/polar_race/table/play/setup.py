@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 from polar_race.errors import PolarRaceError
-from polar_race.files.journal.games import Sitting
+from polar_race.files.journal.games import StoredGame
 from polar_race.rules.board import Board
 from polar_race.rules.game import new_game
 from polar_race.schema import suggestion
 from polar_race.table.commands import BadAction, NewGame, tidy_name
 
 
-def set_up(action: NewGame, boards: Mapping[str, Board]) -> Sitting:
+def set_up(action: NewGame, boards: Mapping[str, Board]) -> StoredGame:
     """The first of the boards is the table's own."""
     name = next(iter(boards)) if action.board is None else action.board
     if name not in boards:
@@ -24,4 +24,4 @@ def set_up(action: NewGame, boards: Mapping[str, Board]) -> Sitting:
         raise PolarRaceError("daemons: give one for each player; it may be empty")
     if max(action.handed, default=0) >= len(players):
         raise PolarRaceError(f"handed: the seats are 0 to {len(players) - 1}")
-    return Sitting(0, game, daemons, action.handed)
+    return StoredGame(0, game, daemons, action.handed)

@@ -1,93 +1,139 @@
-"""A live calibration, from its first flick to its verdict."""
+"""A live calibration, from its first flick to its result. The table and the command line both drive this."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from polar_race.compass.agreement import agrees
 from polar_race.compass.calibration import Calibration
 from polar_race.compass.failures import CalibrationFailed, Cause
 from polar_race.compass.guide import FLICKS, Guide
 from polar_race.compass.samples import Sample, Vector
 from polar_race.errors import NotNow
 from polar_race.rules.winds import DIRECTIONS
+from polar_race.table.wind.hearing import Reading
 
-TIME_LIMIT = 600.0  # seconds
+_TIME_LIMIT = 600.0  # seconds
 _TIME_TO_FLICK = 2.0  # a "now" before this is a double press, which must not cost a good calibration its trust
 _MOST_FLICKS = 6
 
 
 class Progress(NamedTuple):
+    """How far a calibration has come."""
+
     flicks: int
     flicks_wanted: int
     next_mark: str | None  # None during the flicks
+    checking: bool  # a fit is being worked out
     outline: tuple[Vector, ...]
     taken: tuple[Vector, ...]
 
 
-class Attempt(Guide):
-    """Any of these methods can raise `CalibrationFailed`, which ends the attempt."""
+class Failure(NamedTuple):
+    """The end of a calibration that did not pass."""
 
-    def __init__(self, began: float, marks: Sequence[str] = DIRECTIONS, flicks: int = FLICKS) -> None:
-        super().__init__(marks, flicks)
-        self.began = began
+    error: CalibrationFailed
+    stored_fits: bool  # what it saw agrees with the stored calibration, which can stay in use
 
-    def progress(self) -> Progress:
-        outline = self.outline[: len(self.outline) // 12 * 12]  # so that the page is redrawn less often
-        return Progress(self.flicks, self.flicks_wanted, self.next_mark, tuple(outline), tuple(self.taken))
 
-    def review(self) -> None:
-        """Go on to the marks once there are flicks enough. Feeble ones earn a request for another."""
-        if not self.marking and self.flicks >= self.flicks_wanted:
-            try:
-                self._end_flicks()
-            except CalibrationFailed as failure:
-                if failure.cause != Cause.FEW_TURNS or self.flicks >= _MOST_FLICKS:
-                    raise
-                self.flicks_wanted += 1
+class Fit(NamedTuple):
+    """The slow step of a calibration. `run` may be called on any thread."""
 
-    def confirm(self, now: float) -> Calibration | None:
-        """The person says "now": the flicks are done, or the arrow is on its mark."""
-        if not self.marking:
-            if now - self.began < _TIME_TO_FLICK:
-                raise NotNow("flick the arrow first")
-            self._end_flicks()
-            return None
-        self.mark(now)
-        return None if self.next_mark else self._fit()
+    samples: tuple[Sample, ...]
+    stored: Calibration | None
+    expected: tuple[Cause, ...] = ()  # these only mean that there is more to do
+    sensor_lost: bool = False
 
-    def conduct(
-        self,
-        readings: Iterable[tuple[float, Sample | None]],
-        ready: Callable[["Attempt"], bool],
-        complain: Callable[[str], None],
-    ) -> Calibration:
-        """Run to the end with no table, asking `ready` after each reading whether the person says "now"."""
-        heard_at = self.began
-        for now, sample in readings:
-            if sample:
-                heard_at = now
-                self.feed(sample)
-            if now - heard_at > 2:
-                raise CalibrationFailed(Cause.NO_SENSOR)
-            if now - self.began > TIME_LIMIT:
-                break
-            self.review()
-            try:
-                if ready(self) and (calibration := self.confirm(now)):
-                    return calibration
-            except NotNow as error:
-                complain(str(error))
-        raise NotNow("the calibration was left unfinished for ten minutes; nothing has changed")
-
-    def _end_flicks(self) -> None:
-        """Try the fit now, so that nobody sets eight marks on a compass that cannot pass."""
-        try:
-            self._fit()
-        except CalibrationFailed as failure:
-            if failure.cause != Cause.MARKS_MISSING:
-                raise
-        self.marking = True
-
-    def _fit(self) -> Calibration:
+    def run(self) -> Calibration | Failure | Cause:
         from polar_race.compass.fitting import calibrate  # numpy
 
-        return calibrate(self.samples)
+        try:
+            if self.sensor_lost:
+                raise CalibrationFailed(Cause.NO_SENSOR)
+            return calibrate(self.samples)
+        except CalibrationFailed as error:
+            if error.cause in self.expected:
+                return error.cause
+            return Failure(error, self.stored is not None and agrees(self.stored, self.samples))
+
+
+class CalibrationRun:
+    """Its driver feeds the `guide`, runs each `Fit` that it is given, and hands the outcome to `take`.
+
+    The flicks are fitted before the marks, so that nobody sets eight marks on a compass that cannot pass.
+    """
+
+    def __init__(
+        self, began: float, stored: Calibration | None = None, marks: Sequence[str] = DIRECTIONS, flicks: int = FLICKS
+    ) -> None:
+        self.guide = Guide(marks, flicks)
+        self.checking = False
+        self._began, self._stored, self._last_mark = began, stored, marks[-1]
+        self._flicks_fitted = 0
+
+    def progress(self) -> Progress:
+        guide = self.guide
+        outline = guide.outline[: len(guide.outline) // 12 * 12]  # so that the page is redrawn less often
+        mark = (guide.next_mark or self._last_mark) if guide.marking else None
+        return Progress(guide.flicks, guide.flicks_wanted, mark, self.checking, tuple(outline), tuple(guide.taken))
+
+    def expired(self, now: float) -> bool:
+        return now - self._began > _TIME_LIMIT and not self.checking
+
+    def review(self, sensor_lost: bool) -> Fit | None:
+        """After new samples. Feeble flicks earn a request for another."""
+        guide = self.guide
+        if self.checking:
+            return None
+        if sensor_lost:
+            return self._fit()._replace(sensor_lost=True)
+        if guide.marking or guide.flicks < guide.flicks_wanted:
+            return None
+        return self._fit(Cause.MARKS_MISSING, *[Cause.FEW_TURNS] * (guide.flicks < _MOST_FLICKS))
+
+    def confirm(self, now: float) -> Fit | None:
+        """The person says "now": the flicks are done, or the arrow is on its mark."""
+        if self.checking:
+            return None
+        if not self.guide.marking:
+            if now - self._began < _TIME_TO_FLICK:
+                raise NotNow("flick the arrow first")
+            return self._fit(Cause.MARKS_MISSING)
+        self.guide.mark(now)
+        return None if self.guide.next_mark else self._fit()
+
+    def take(self, outcome: Calibration | Failure | Cause) -> Calibration | Failure | None:
+        """The run's result, or None if it goes on."""
+        self.checking = False
+        if not isinstance(outcome, Cause):
+            return outcome
+        if outcome is Cause.FEW_TURNS:
+            self.guide.flicks_wanted = self._flicks_fitted + 1
+        else:
+            self.guide.marking = True
+        return None
+
+    def _fit(self, *expected: Cause) -> Fit:
+        self.checking, self._flicks_fitted = True, self.guide.flicks
+        return Fit(tuple(self.guide.samples), self._stored, expected)
+
+
+def conduct(
+    run: CalibrationRun, readings: Iterable[Reading], ready: Callable[[Guide], bool], complain: Callable[[str], None]
+) -> Calibration:
+    """Drive a run with no table, asking `ready` after each reading whether the person says "now"."""
+    for now, sample, lost in readings:
+        if sample:
+            run.guide.feed(sample)
+        if run.expired(now):
+            break
+        try:
+            fit = run.review(lost) or (run.confirm(now) if ready(run.guide) else None)
+        except NotNow as error:
+            complain(str(error))
+            continue
+        result = run.take(fit.run()) if fit else None
+        if isinstance(result, Failure):
+            raise result.error
+        if result:
+            return result
+    raise NotNow("the calibration was left unfinished for ten minutes; nothing has changed")

@@ -14,10 +14,10 @@ from polar_race.compass.samples import ONLY_A_MAGNET, WEAKEST, Cleaner, Sample, 
 from polar_race.devices import lis3mdl
 from polar_race.errors import NotAllowed, PolarRaceError
 from polar_race.files import stored
-from polar_race.files.calibrations import Trust
+from polar_race.files.calibrations import Trust, with_doubts
 from polar_race.files.disk import exists
 from polar_race.files.folder import DataFolder
-from polar_race.table.loops import readings
+from polar_race.table.wind.hearing import readings
 from polar_race.text import status
 from polar_race.text.catalog import language
 from polar_race.workshop.checks import Skipped
@@ -102,6 +102,7 @@ class CompassChecks:
                 raise PolarRaceError("there is none")
             calibration = stored.read(folder.calibration, parse_calibration)
             trust = stored.read(folder.trust, stored.parser(Trust)) if folder.trust.exists() else Trust()
+            trust = with_doubts(trust, folder)
             if trust.failed:
                 raise PolarRaceError("the last attempt failed")
             if trust.needs_north:
@@ -124,7 +125,7 @@ class CompassChecks:
 
     def _listen(self, seconds: float) -> Iterator[Sample]:
         until, source = self._clock() + seconds, readings(self._devices.sensor, self._clock, self._sleep)
-        return (sample for _, sample in takewhile(lambda reading: reading[0] < until, source) if sample)
+        return (sample for _, sample, _ in takewhile(lambda reading: reading.t < until, source) if sample)
 
     def _fits_calibration(self) -> bool:
         try:

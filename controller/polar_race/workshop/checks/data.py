@@ -9,8 +9,7 @@ from contextlib import closing
 from polar_race.errors import NotAllowed, PolarRaceError
 from polar_race.files.disk import exists, writing
 from polar_race.files.folder import DataFolder
-from polar_race.files.journal.database import Damaged
-from polar_race.files.journal.games import Journal
+from polar_race.files.journal.database import Damaged, Database
 from polar_race.files.permissions import is_shut, is_shut_to_group
 
 _LEAST_ROOM = 10_000_000  # bytes: some hundreds of games
@@ -31,7 +30,7 @@ def check_data(folder: DataFolder) -> str:
         raise PolarRaceError(f"only {free:,} bytes are free; `sudo apt clean` makes some room")
     if folder.journal.exists():
         try:
-            with closing(Journal(folder.journal)) as journal:
+            with closing(Database(folder.journal)) as journal:
                 journal.check()
         except Damaged as error:
             raise PolarRaceError(f"{error}; `polar-race play` sets it aside and begins a new one") from None
@@ -40,7 +39,7 @@ def check_data(folder: DataFolder) -> str:
 
 def _check_permissions(folder: DataFolder) -> None:
     """For the service too: it reaches the files through their group, and may not be who runs this."""
-    journal = Journal(folder.journal)
+    journal = Database(folder.journal)
     small_files = (*folder.own.glob("*.json"), *folder.boards.glob("*.toml"))
     for path in filter(exists, (folder.own, folder.boards, journal.path, journal.rollback, *small_files)):
         # The small files are replaced whole, which takes only the folder's permission.

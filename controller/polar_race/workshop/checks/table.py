@@ -11,7 +11,7 @@ from polar_race.errors import PolarRaceError
 from polar_race.files.boards import load_board
 from polar_race.files.folder import DataFolder
 from polar_race.files.settings import Settings
-from polar_race.table.loops import FRAME_PERIOD
+from polar_race.table.lighting import FRAME_PERIOD
 from polar_race.workshop.checks import Skipped
 from polar_race.workshop.checks.compass import CompassChecks
 from polar_race.workshop.checks.data import check_data

@@ -1,0 +1,66 @@
+"""A game's steps as rows, and the way back from rows to the game.
+
+A game's rows are numbered with no gap, which is how a lost one shows. The `version` that phones see is a row's number
+plus what has been skipped before it. The table `skips` is made when the first one is.
+"""
+
+import json
+import sqlite3
+import zlib
+from typing import Literal
+
+import msgspec
+
+from polar_race.errors import PolarRaceError
+from polar_race.rules import engine
+from polar_race.rules.board import stored_board
+from polar_race.rules.game import Game, under_rules
+from polar_race.rules.state import Input, start
+
+Kind = Literal["start", "input", "undo"]
+Row = tuple[int, Kind, Input, str]  # its number, its kind, the input and the result
+
+
+class OldRules(PolarRaceError):
+    """A game from earlier rules does not replay. That is our fault, and no damage."""
+
+
+def skipped(sql: sqlite3.Connection) -> int:
+    if not sql.execute("SELECT 1 FROM sqlite_master WHERE name = 'skips'").fetchone():
+        return 0
+    row = sql.execute("SELECT CAST(skipped AS INTEGER) FROM skips ORDER BY step DESC LIMIT 1").fetchone()
+    return (row and row[0]) or 0
+
+
+def add_step(sql: sqlite3.Connection, version: int, game_id: int, kind: Kind, game: Game) -> None:
+    step = sql.execute("SELECT coalesce(max(version) + 1, ?) FROM steps", (version,)).fetchone()[0]
+    given, events = (game.given, game.events) if kind == "input" else (None, ())
+    texts = (msgspec.json.encode(value).decode() for value in (events, game.state.result()))
+    sql.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?)", (step, game_id, kind, given, *texts))
+    if version - step != skipped(sql):
+        sql.execute("CREATE TABLE IF NOT EXISTS skips (step INTEGER PRIMARY KEY, skipped INTEGER NOT NULL)")
+        sql.execute("INSERT OR REPLACE INTO skips VALUES (?, ?)", (step, version - step))
+
+
+def replayed(setup: bytes, checksum: int, rows: list[Row], ends_at: int | None) -> Game:
+    """SQLite's own check sees neither our values nor an index that has lost rows. So no step may be missing,
+    and each must give the result stored with it."""
+    numbers = [row[0] for row in rows]
+    last = numbers[-1] if ends_at is None else ends_at
+    if zlib.crc32(setup) != checksum or rows[0][1] != "start" or numbers != [*range(last + 1 - len(rows), last + 1)]:
+        raise ValueError
+    keys = json.loads(setup)
+    players, rules = tuple(keys["players"]), keys["rules"]
+    game = Game(stored_board(keys["board"]), players, tuple(keys["colours"]), start(len(players)), rules)
+    game = under_rules(game, rules)
+    try:
+        for _, kind, given, result in rows:
+            if kind != "start":
+                game = game.play(given) if kind == "input" else game.previous or game
+            if game.state.result() != json.loads(result):
+                raise ValueError
+    except (PolarRaceError, ValueError):
+        if rules == engine.RULES_VERSION:
+            raise
+        raise OldRules(f"it was played under version {rules} of the rules, and does not replay") from None
+    return game

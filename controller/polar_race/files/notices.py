@@ -1,0 +1,43 @@
+"""What the table has survived, and its players should know. `text.status` has the words for each."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import NamedTuple
+
+from polar_race.errors import NotAllowed, NotStored
+
+
+class Code(StrEnum):
+    """The kinds of notice."""
+
+    DAMAGED_JOURNAL = "damaged-journal"
+    DAMAGED_CALIBRATION = "damaged-calibration"
+    DAMAGED_TRUST = "damaged-trust"
+    DAMAGED_PREFERENCES = "damaged-preferences"
+    DAMAGED_KEY = "damaged-key"
+    OLD_RULES = "old-rules"
+    DISK = "disk"  # an action was refused
+    UNSAVED = "unsaved"  # something is in force that is not on disk yet
+    NOT_ALLOWED = "not-allowed"
+    PANEL = "panel"
+    BOARD = "board"
+    LIGHTS = "lights"
+    LOOP_SAMPLER = "loop-sampler"
+    LOOP_LIGHTS = "loop-lights"
+    LOOP_SOUND = "loop-sound"
+    LOOP_RUNNER = "loop-runner"
+    LOOP_JOBS = "loop-jobs"
+
+
+class Notice(NamedTuple):
+    """One message for the players. Two with the same code and detail are the same notice."""
+
+    code: Code
+    detail: str = ""
+
+
+Notify = Callable[[Notice], None]
+
+
+def notice_of(refusal: NotStored) -> Notice:
+    return Notice(Code.NOT_ALLOWED, refusal.file_name) if isinstance(refusal, NotAllowed) else Notice(Code.DISK)

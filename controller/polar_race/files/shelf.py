@@ -1,0 +1,72 @@
+"""All the boards that a table offers, read afresh when one of their files changes."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from polar_race.errors import PolarRaceError
+from polar_race.files.boards import built_in, load_board
+from polar_race.files.notices import Code, Notice
+from polar_race.files.permissions import is_shut
+from polar_race.rules.board import Board
+
+
+class _File(NamedTuple):
+    stamp: object  # changes whenever the file does
+    board: Board | None  # the last that it held, even if it has since been spoilt
+    problem: str | None
+
+
+class Shelf(NamedTuple):
+    """The table's own board, the built-in ones, and those in the data folder."""
+
+    chosen: str  # a built-in name or a path
+    folder: Path
+    files: dict[str, _File]  # by the name under which set-up offers each
+    shut: bool = False
+
+    @classmethod
+    def first(cls, chosen: str, folder: Path) -> "Shelf":
+        """A table cannot start without its own board, so a fault in that one is raised."""
+        name, path = next(iter(_paths(chosen, folder).items()))
+        return cls(chosen, folder, {name: _File(_stamp(path), load_board(chosen), None)}).reread()
+
+    @property
+    def boards(self) -> dict[str, Board]:
+        return {name: file.board for name, file in self.files.items() if file.board}
+
+    @property
+    def problems(self) -> list[Notice]:
+        shut = [Notice(Code.NOT_ALLOWED, self.folder.name)] if self.shut else []
+        return shut + [Notice(Code.BOARD, file.problem) for file in self.files.values() if file.problem]
+
+    def reread(self) -> "Shelf":
+        files = {
+            name: self._read(path, self.files.get(name)) for name, path in _paths(self.chosen, self.folder).items()
+        }
+        return self._replace(files=files, shut=is_shut(self.folder))
+
+    def _read(self, path: Path, before: _File | None) -> _File:
+        stamp = _stamp(path)
+        if before and before.stamp == stamp:
+            return before
+        try:
+            return _File(stamp, load_board(str(path)), None)
+        except PolarRaceError as error:
+            return _File(stamp, before and before.board, str(error).removeprefix(f"{path.parent}{os.sep}"))
+
+
+def _paths(chosen: str, folder: Path) -> dict[str, Path]:
+    known = built_in("board")
+    paths = {chosen: known[chosen]} if chosen in known else {Path(chosen).name: Path(chosen).absolute()}
+    for name, path in (*known.items(), *((path.name, path) for path in sorted(folder.glob("*.toml")))):
+        paths.setdefault(name, path)
+    return paths
+
+
+def _stamp(path: Path) -> object:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_ino, status.st_size, status.st_ctime_ns, status.st_mtime_ns

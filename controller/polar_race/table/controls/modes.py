@@ -1,0 +1,86 @@
+"""The table is always in exactly one mode, and the mode alone says what a press or a spin means.
+
+One thing stands above it: while a phone asks to join, holding undo lets that phone in, and does nothing else.
+"""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from polar_race.lights.scene import Showing
+
+
+class Pip(Enum):
+    """What the six buttons with pips do."""
+
+    ROLL = auto()
+    REMIND = auto()  # repeat the call to spin
+    START = auto()  # held, they start a game
+    CHOOSE = auto()  # in the menu
+    NORTH = auto()
+    MARK = auto()  # end the flicks, or take the next mark
+
+
+class Undo(Enum):
+    """What a tap or a hold of the undo button does."""
+
+    TAKE_BACK = auto()
+    OPEN_MENU = auto()
+    CLOSE = auto()  # the menu, or what was chosen in it
+    STOP = auto()  # the calibration
+
+
+class Arrow(Enum):
+    """Who is waiting for the arrow."""
+
+    GAME = auto()
+    CALIBRATION = auto()
+    MENU = auto()  # it is turned to north, or left alone
+    NOBODY = auto()  # so a flick lets in a phone that asks
+
+
+class Meanings(NamedTuple):
+    """One row of `MEANINGS`."""
+
+    pip: Pip
+    undo_tap: Undo
+    undo_hold: Undo
+    arrow: Arrow
+    lights: Showing
+
+
+class Mode(Enum):
+    """`Controls.mode` says which holds."""
+
+    NO_GAME = auto()
+    ROLL = auto()  # a die is awaited, for a move or for the wind
+    SPIN = auto()
+    SPIN_OR_ROLL = auto()  # after three refused spins
+    GAME_OVER = auto()
+    MENU = auto()
+    NEW_GAME = auto()  # chosen in the menu, as are the next two
+    NORTH = auto()
+    FLICKS = auto()
+    MARKS = auto()  # also of a phone's calibration, while somebody is at it
+    WIZARD = auto()  # a phone leads a calibration. It may have been put down, so the pips stay with the game.
+    WIZARD_NO_GAME = auto()
+    PLAYING_ON = auto()  # the game has moved, with a phone's calibration still open
+
+
+# fmt: off
+MEANINGS = {
+    #                             pip         undo, tapped    undo, held      arrow              lights
+    Mode.NO_GAME:        Meanings(Pip.START,  Undo.TAKE_BACK, Undo.OPEN_MENU, Arrow.NOBODY,      Showing.SETUP),
+    Mode.ROLL:           Meanings(Pip.ROLL,   Undo.TAKE_BACK, Undo.OPEN_MENU, Arrow.NOBODY,      Showing.PLAY),
+    Mode.SPIN:           Meanings(Pip.REMIND, Undo.TAKE_BACK, Undo.OPEN_MENU, Arrow.GAME,        Showing.PLAY),
+    Mode.SPIN_OR_ROLL:   Meanings(Pip.ROLL,   Undo.TAKE_BACK, Undo.OPEN_MENU, Arrow.GAME,        Showing.PLAY),
+    Mode.GAME_OVER:      Meanings(Pip.START,  Undo.TAKE_BACK, Undo.OPEN_MENU, Arrow.NOBODY,      Showing.PLAY),
+    Mode.MENU:           Meanings(Pip.CHOOSE, Undo.CLOSE,     Undo.OPEN_MENU, Arrow.MENU,        Showing.MENU),
+    Mode.NEW_GAME:       Meanings(Pip.START,  Undo.CLOSE,     Undo.OPEN_MENU, Arrow.MENU,        Showing.SETUP),
+    Mode.NORTH:          Meanings(Pip.NORTH,  Undo.CLOSE,     Undo.OPEN_MENU, Arrow.MENU,        Showing.NORTH),
+    Mode.FLICKS:         Meanings(Pip.MARK,   Undo.STOP,      Undo.STOP,      Arrow.CALIBRATION, Showing.FLICKS),
+    Mode.MARKS:          Meanings(Pip.MARK,   Undo.STOP,      Undo.STOP,      Arrow.CALIBRATION, Showing.MARKS),
+    Mode.WIZARD:         Meanings(Pip.ROLL,   Undo.STOP,      Undo.STOP,      Arrow.CALIBRATION, Showing.FLICKS),
+    Mode.WIZARD_NO_GAME: Meanings(Pip.START,  Undo.STOP,      Undo.STOP,      Arrow.CALIBRATION, Showing.FLICKS),
+    Mode.PLAYING_ON:     Meanings(Pip.ROLL,   Undo.TAKE_BACK, Undo.STOP,      Arrow.CALIBRATION, Showing.PLAY),
+}
+# fmt: on

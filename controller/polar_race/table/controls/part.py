@@ -1,0 +1,177 @@
+"""Keeps the mode, and turns each press, spin and flick into at most one command."""
+
+import math
+from collections.abc import Iterator
+
+from polar_race.compass.decisions import Refused, Why, Wind
+from polar_race.files.preferences import PreferenceStore
+from polar_race.lights.scene import CueName, Showing
+from polar_race.table import commands as do
+from polar_race.table.controls import menu
+from polar_race.table.controls.modes import MEANINGS, Arrow, Meanings, Mode, Pip, Undo
+from polar_race.table.controls.presses import UNDO, Debouncer, Press
+from polar_race.table.cues import Cues
+from polar_race.table.inbox import Inbox, drain
+from polar_race.table.joining import Joining
+from polar_race.table.part import LONGEST_REST, Part, Request, Sender
+from polar_race.table.play.part import Play
+from polar_race.table.view import Knock, View
+from polar_race.table.wind.calibrating import CalibrationRun
+from polar_race.table.wind.part import WindCompass
+
+_LEFT_ALONE = 30.0  # seconds, after which nobody is at the menu, or at a phone's calibration
+
+
+class Controls(Part):
+    """`modes.MEANINGS` is the table that it goes by."""
+
+    def __init__(
+        self, inbox: Inbox, play: Play, wind: WindCompass, joining: Joining, preferences: PreferenceStore, cues: Cues
+    ) -> None:
+        self._inbox, self._play, self._wind, self._joining = inbox, play, wind, joining
+        self._preferences, self._cues = preferences, cues
+        self._debouncer = Debouncer()
+        self._now = self._pressed_at = self._calibrated_at = -math.inf  # the last: its latest flick or mark
+        self._opened: Mode | None = None  # the menu, or what was chosen in it
+        self._buttons_calibrate = self._played_on = False
+        # A press means what it meant when its button went down, whatever has changed by the time that it ends.
+        self._down: dict[int, tuple[Meanings, Knock | None]] = {}
+        # A spin is for whoever has been waiting for the arrow since before it began.
+        self._arrow, self._spins_count_from = Arrow.NOBODY, -math.inf
+
+    @property
+    def mode(self) -> Mode:
+        game, status = self._play.current.game, self._wind.status
+        playing = game is not None and game.state.prompt is not None
+        if run := self._wind.run:
+            return self._calibration_mode(run, playing)
+        if self._opened:
+            return self._opened
+        if game is None or not playing:
+            return Mode.GAME_OVER if game else Mode.NO_GAME
+        if game.state.awaits_wind and status.reason is None:
+            return Mode.SPIN_OR_ROLL if status.takes_die else Mode.SPIN
+        return Mode.ROLL
+
+    def tick(self, now: float, view: View) -> Iterator[Request]:
+        self._now, wind = now, self._wind
+        if now - self._pressed_at > _LEFT_ALONE:
+            self._opened = None
+        if self._played_on and wind.run and not wind.run.checking and now - self._calibrated_at > _LEFT_ALONE:
+            yield Request(do.StopCalibrating(), Sender.TABLE)
+        while wind.spins or wind.flicks:
+            if command := self._spin(wind.spins.pop(0)) if wind.spins else self._flick(wind.flicks.pop(0)):
+                yield Request(command, Sender.TABLE)
+        for press in self._debouncer.feed(drain(self._inbox.edges), now):
+            self._pressed_at = now
+            if command := self._press(press):
+                yield Request(command, Sender.BUTTONS, press.at)
+        self._note_arrow()
+
+    def obeyed(self, request: Request, now: float) -> None:
+        command = request.command
+        if isinstance(command, do.NewGame | do.PlayAgain | do.North | do.Calibrate):
+            self._opened = None
+        if isinstance(command, do.Calibrate):
+            self._buttons_calibrate = request.sender is Sender.BUTTONS
+        if isinstance(command, do.Calibrate | do.Mark):
+            self._calibrated_at, self._played_on = now, False
+        elif isinstance(command, do.Move) and not self._buttons_calibrate:
+            self._played_on = True
+        self._note_arrow()
+
+    def show(self, view: View) -> View:
+        showing, progress, step = MEANINGS[self.mode].lights, view.calibrating, 0
+        if progress and showing is not Showing.PLAY:
+            showing = Showing.MARKS if progress.next_mark else Showing.FLICKS
+            step = min(len(progress.taken), 7) if progress.next_mark else min(progress.flicks, 6)
+        switches = menu.switches(view.preferences) if showing is Showing.MENU else ()
+        return view._replace(scene=view.scene._replace(showing=showing, step=step, switches=switches))
+
+    def period(self) -> float:
+        return 0.005 if self._debouncer.unsettled else LONGEST_REST
+
+    def _calibration_mode(self, run: CalibrationRun, playing: bool) -> Mode:
+        if self._buttons_calibrate:
+            return Mode.MARKS if run.guide.marking else Mode.FLICKS
+        if self._played_on and playing:
+            return Mode.PLAYING_ON
+        if run.guide.marking and not self._played_on and self._now - self._calibrated_at <= _LEFT_ALONE:
+            return Mode.MARKS
+        return Mode.WIZARD if playing else Mode.WIZARD_NO_GAME
+
+    def _note_arrow(self) -> Arrow:
+        if (arrow := MEANINGS[self.mode].arrow) is not self._arrow:
+            self._arrow, self._spins_count_from = arrow, self._now
+        return arrow
+
+    def _spin(self, spin: Wind | Refused) -> do.Command | None:
+        if self._note_arrow() is not Arrow.GAME:
+            return None
+        if spin.began < max(self._play.moved_at, self._spins_count_from):
+            self._wind.refuse(Why.EARLY)
+        elif isinstance(spin, Refused):
+            self._wind.refuse(spin.why)
+        else:
+            return do.Blow(spin.direction)
+        return None
+
+    def _flick(self, began: float) -> do.Command | None:
+        arrow, knock = self._note_arrow(), self._joining.knock
+        if arrow is Arrow.CALIBRATION:
+            self._calibrated_at = self._now
+        if arrow is Arrow.NOBODY and knock and began >= max(knock.at, self._spins_count_from):
+            return do.Answer(knock.number, admit=True)
+        return None
+
+    def _press(self, press: Press) -> do.Command | None:
+        if press.kind == "down":
+            self._down[press.button] = MEANINGS[self.mode], self._joining.knock
+        meanings, knock = self._down[press.button]
+        if press.button != UNDO:
+            return self._pip(meanings.pip, press)
+        if press.kind == "hold" and knock:
+            return do.Answer(knock.number, admit=True)
+        return (
+            None
+            if press.kind == "down"
+            else self._undo(meanings.undo_tap if press.kind == "tap" else meanings.undo_hold)
+        )
+
+    def _pip(self, meaning: Pip, press: Press) -> do.Command | None:
+        preferences = self._preferences.current
+        match meaning, press.kind:
+            case Pip.ROLL, "down":
+                return do.Roll() if preferences.table_rolls else do.Roll(press.button)
+            case Pip.REMIND, "down":
+                self._cues.give(CueName.SPIN)
+            case Pip.START, "tap":
+                self._cues.give(CueName.NO)
+            case Pip.START, "hold":
+                return menu.new_game(press.button)
+            case Pip.NORTH, "down":
+                return do.North()
+            case Pip.MARK, "down":
+                return do.Mark()
+            case Pip.CHOOSE, "down":
+                chosen = menu.choice(press.button, preferences)
+                if not isinstance(chosen, Mode):
+                    return chosen
+                self._open(chosen)
+        return None
+
+    def _undo(self, meaning: Undo) -> do.Command | None:
+        match meaning:
+            case Undo.TAKE_BACK:
+                return do.Undo()
+            case Undo.STOP:
+                return do.StopCalibrating()
+            case Undo.OPEN_MENU:
+                self._open(Mode.MENU)
+            case Undo.CLOSE:
+                self._open(None)
+        return None
+
+    def _open(self, mode: Mode | None) -> None:
+        self._opened = mode
+        self._cues.give(CueName.YES if mode else CueName.UNDO)

@@ -1,0 +1,90 @@
+"""Owns the lights: sends them frames, and changes to other lights while the table runs."""
+
+from collections import deque
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from polar_race.files.notices import Code, Notice
+from polar_race.lights.frames import draw, frame
+from polar_race.lights.layout import Layout
+from polar_race.table.inbox import drain
+from polar_race.table.notices import Notices
+from polar_race.table.part import Part, Request
+from polar_race.table.ports import Lights
+from polar_race.table.view import Feed, LightsStatus, View
+
+FRAME_PERIOD = 1 / 30
+_TRIAL = 6.0  # seconds that new lights have to connect: enough to wake a Pico, or for a box to boot
+
+
+class Output(NamedTuple):
+    """Where frames go, and how they are laid out. The lights open their port with their first frame."""
+
+    lights: Lights | None
+    layout: Layout
+    milliamps: int
+
+
+class Lighting(Part):
+    """`step` runs on the lights' thread, and alone touches the device. Any thread may `choose`."""
+
+    def __init__(self, output: Output, feed: Feed, notices: Notices) -> None:
+        self._output, self._feed, self._notices = output, feed, notices
+        self._status = LightsStatus()
+        self._chosen: deque[Output | str] = deque()
+        self._fallback: Output | None = None  # lights that worked, while new ones are on trial
+        self._trial_ends = 0.0
+        self._failure: Notice | None = None
+        self._notified: Notice | None = None
+
+    def choose(self, output: Output | str) -> None:
+        """New lights, or the reason why the settings give none. If they fail, those that worked come back."""
+        self._chosen.append(output)
+
+    def step(self, now: float) -> float:
+        for chosen in drain(self._chosen):
+            self._change(chosen, now)
+        (lights, layout, milliamps), scene = self._output, self._feed.view.scene
+        if lights is None:
+            self._status, self._fallback = LightsStatus(), None
+            return 1.0
+        try:
+            lights.show(frame(draw(scene, self._feed.needle, now), layout, scene.brightness, milliamps), now)
+        except Exception:
+            self._status = LightsStatus()
+            self._end_trial(now)
+            raise
+        self._status = LightsStatus(lights.connected, lights.problem or layout.misfit(scene.board))
+        self._end_trial(now)
+        return FRAME_PERIOD
+
+    def close(self) -> None:
+        if self._output.lights:
+            self._output.lights.close()
+
+    def tick(self, now: float, view: View) -> Iterable[Request]:
+        if (failure := self._failure) is not self._notified:
+            self._notices.withdraw(self._notified)
+            if failure:
+                self._notices.add(failure)
+            self._notified = failure
+        return ()
+
+    def show(self, view: View) -> View:
+        return view._replace(lights=self._status)
+
+    def _change(self, chosen: Output | str, now: float) -> None:
+        if isinstance(chosen, str):
+            self._failure = Notice(Code.LIGHTS, chosen)
+            return
+        if self._fallback is None and self._status.connected:
+            self._fallback = self._output
+        self.close()  # first, since the new lights may be on the same port
+        self._output, self._trial_ends, self._failure = chosen, now + _TRIAL, None
+
+    def _end_trial(self, now: float) -> None:
+        if self._fallback and now >= self._trial_ends:
+            if not self._status.connected:
+                self.close()
+                self._output, self._failure = self._fallback, Notice(Code.LIGHTS, self._status.problem or "")
+            self._fallback = None

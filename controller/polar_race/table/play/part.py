@@ -1,0 +1,123 @@
+"""Carries out the moves, counts each only once, and rolls for handed seats."""
+
+import math
+from collections.abc import Callable, Iterator
+from random import Random
+
+from msgspec import UNSET
+
+from polar_race.errors import NotNow
+from polar_race.files.journal.games import StoredGame
+from polar_race.lights.scene import CueName, Showing
+from polar_race.rules.game import new_game
+from polar_race.table import commands as do
+from polar_race.table.cues import Cues
+from polar_race.table.part import Handlers, Part, Request, Sender
+from polar_race.table.play.boards import Boards
+from polar_race.table.play.current import CurrentGame
+from polar_race.table.play.setup import set_up
+from polar_race.table.view import View
+
+_TABLE_THINKS = 1.0  # seconds after an animation before the table rolls for a seat
+_AFTER_UNDO = 6.0  # so that there is time to take back more
+_ECHO = 0.4  # nobody rolls a die this quickly, so the same move from a phone and the buttons is one move
+_SPINS_WAIT = 10.0  # for a move that they can be stored with
+
+
+class Play(Part):
+    """The game in progress."""
+
+    def __init__(
+        self, current: CurrentGame, boards: Boards, die: Random, cues: Cues, clock: Callable[[], float]
+    ) -> None:
+        self.current = current
+        self.moved_at = self._shown_at = clock()  # when the last move was taken, and when it was safe and shown
+        self._boards, self._die, self._cues, self._clock = boards, die, cues, clock
+        self._last: Request | None = None  # the last move
+        self._tried_at = -math.inf  # the last roll for a handed seat, if it was refused
+        self._no_spins_at = self.moved_at
+
+    def handlers(self) -> Handlers:
+        return {
+            do.NewGame: lambda command, _: self.current.start(set_up(command, self._boards.offered)),
+            do.PlayAgain: self._play_again,
+            do.Roll: self._roll,
+            do.Blow: lambda command, _: self.current.play(command.direction),
+            do.Undo: lambda *_: self.current.undo(),
+            do.HandOver: self._hand_over,
+            do.Find: self._find,
+        }
+
+    def tick(self, now: float, view: View) -> Iterator[Request]:
+        if not self.current.journal.spins:
+            self._no_spins_at = now
+        stored, scene = self.current.stored, view.scene
+        prompt = stored and stored.game.state.prompt
+        if prompt is None or now - self._no_spins_at > _SPINS_WAIT:
+            self.current.hurry_spins()
+        if stored and prompt and prompt.seat in stored.handed and scene.game is stored.game:
+            pause = _TABLE_THINKS / scene.speed if scene.animated else _AFTER_UNDO
+            if scene.showing is Showing.PLAY and now >= max(scene.settles_at + pause, self._tried_at + _AFTER_UNDO):
+                self._tried_at = now
+                yield Request(do.Roll(), Sender.TABLE)
+
+    def vet(self, request: Request) -> None:
+        if request.command.version not in (None, self.current.version):
+            raise NotNow("the game has moved on since you looked")
+        if isinstance(request.command, do.Move) and self._is_repeat(request):
+            raise do.AlreadyDone("that has just been entered at the table")
+
+    def obeyed(self, request: Request, now: float) -> None:
+        if isinstance(request.command, do.Move):
+            self.moved_at, self._shown_at, self._last, self._tried_at = now, self._clock(), request, -math.inf
+            self._cues.clear()
+            if isinstance(request.command, do.Undo):
+                self._cues.give(CueName.UNDO)
+            elif isinstance(request.command, do.NewGame | do.PlayAgain):
+                self._cues.give(CueName.YES)
+
+    def show(self, view: View) -> View:
+        game, last = self.current.game, self._last
+        scene = view.scene._replace(
+            board=game.board if game else self._boards.own,
+            game=game,
+            since=self._shown_at,
+            animated=last is not None and not isinstance(last.command, do.Undo),
+        )
+        return view._replace(version=self.current.version, stored=self.current.stored, scene=scene)
+
+    def _is_repeat(self, request: Request) -> bool:
+        """A button cannot say which game it saw, as a phone does by the version. So it goes by the time."""
+        last, pressed_at = self._last, request.pressed_at
+        if last is None:
+            return False
+        if pressed_at is not None and pressed_at < self._shown_at:
+            return True
+        at = self._clock() if pressed_at is None else pressed_at
+        if at >= self._shown_at + _ECHO or type(request.command) is not type(last.command):
+            return False
+        if (last.sender, request.sender) == (Sender.SCRIPT, Sender.BUTTONS):
+            # A script is quick enough to mean two rolls, so only the same face is a repeat.
+            return len({getattr(each.command, "value", UNSET) for each in (last, request)} - {UNSET}) < 2
+        return {last.sender, request.sender} == {Sender.PHONE, Sender.BUTTONS}
+
+    def _play_again(self, command: do.PlayAgain, now: float) -> None:
+        last = self.current.started()
+        self.current.start(last._replace(game=new_game(last.game.board, last.game.players, last.game.colours)))
+
+    def _roll(self, command: do.Roll, now: float) -> None:
+        self.current.play(command.value if isinstance(command.value, int) else self._die.randint(1, 6))
+
+    def _hand_over(self, command: do.HandOver, now: float) -> None:
+        handed = self._seated(command.seat).handed
+        self.current.hand_over(handed | {command.seat} if command.to_table else handed - {command.seat})
+
+    def _find(self, command: do.Find, now: float) -> None:
+        self._seated(command.seat)
+        self._cues.give(CueName.FIND, command.seat)
+
+    def _seated(self, seat: int) -> StoredGame:
+        stored = self.current.started()
+        if seat >= len(stored.game.players):
+            raise NotNow("nobody sits in that seat")
+        return stored

@@ -1,0 +1,32 @@
+"""Keeps every spin, for the test of whether the compass is fair."""
+
+from contextlib import suppress
+
+from polar_race.compass.decisions import Refused, Wind
+from polar_race.compass.fairness import Tally
+from polar_race.errors import PolarRaceError
+from polar_race.files.calibrations import CalibrationStore
+from polar_race.files.journal.games import Journal, StoredSpin
+
+
+class SpinLog:
+    """Each fit of the curve has a tally of its own."""
+
+    def __init__(self, journal: Journal, store: CalibrationStore) -> None:
+        self._journal, self._store = journal, store
+        self._tally, self._tag, self._tagged = Tally(), store.tag, store.calibration
+        with suppress(PolarRaceError):  # the journal reports its own damage
+            self._tally = journal.tally(self._tag)
+
+    @property
+    def tally(self) -> Tally:
+        if self._tagged is not self._store.calibration:
+            if self._tag != self._store.tag:
+                self._tally = Tally()
+            self._tag, self._tagged = self._store.tag, self._store.calibration
+        return self._tally
+
+    def add(self, spin: Wind | Refused) -> None:
+        self._tally = self.tally if spin.angle is None else self.tally.plus(spin.angle)
+        outcome = spin.direction if isinstance(spin, Wind) else spin.why
+        self._journal.spins.append(StoredSpin(self._tag, str(outcome), spin.angle))

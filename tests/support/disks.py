@@ -1,0 +1,30 @@
+"""A disk that is full, and a card that is slow."""
+
+import resource
+from contextlib import contextmanager
+
+
+@contextmanager
+def full_disk():
+    """The kernel refuses every byte that this process writes to a file. Empty files can still be made."""
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+def slow_card(table, seconds, meanwhile=lambda: None):
+    """The next move takes that long to store. Only the runner waits, and `meanwhile` is called as it begins to."""
+    journal = table.table.journal
+
+    def append(*step):
+        del journal.append
+        table.held.add("runner")
+        meanwhile()
+        table.run(seconds)
+        table.held.remove("runner")
+        journal.append(*step)
+
+    journal.append = append

@@ -1,0 +1,73 @@
+"""Boards and lights change while the table runs."""
+
+import pytest
+
+from polar_race.files.notices import Notice
+from polar_race.files.settings import LightsSettings
+from polar_race.workshop.hardware import output_for
+from tests.support.tables import FOUR
+
+BOARD = 'format = 1\nname = "Mine"\npole = {}\nvortex = 1'
+
+
+def test_each_bad_board_has_a_notice_until_it_is_mended(table):
+    table.folder.boards.mkdir()
+    for number in range(5):
+        (table.folder.boards / f"{number}.toml").write_text(BOARD.format(0))
+    table.restart()
+    assert [notice.detail[:12] for notice in table.view.notices] == [f"{number}.toml: pole" for number in range(5)]
+    (table.folder.boards / "0.toml").write_text(BOARD.format(10))
+    (table.folder.boards / "1.toml").unlink()
+    table.run(2.3)
+    assert table.notices == ["board"] * 3
+    table.act("dismiss")
+    table.run(2.3)
+    assert (table.notices, list(table.view.boards)) == ([], ["arctic", "dash", "0.toml"])
+
+
+def test_a_board_follows_its_file_but_a_game_and_the_last_good_version_stay(table):
+    def pole_of_a_new_game():
+        table.run(2.3)
+        table.act("new_game", players=FOUR, board="mine.toml")
+        return table.view.game.board.pole
+
+    table.folder.boards.mkdir()
+    path = table.folder.boards / "mine.toml"
+    path.write_text(BOARD.format(10))
+    assert pole_of_a_new_game() == 10
+    path.write_text(BOARD.format(200))
+    table.run(2.3)
+    assert (table.view.game.board.pole, pole_of_a_new_game()) == (10, 200)
+    path.write_text("junk")
+    assert (pole_of_a_new_game(), table.notices) == (200, ["board"])
+
+
+def test_a_notice_with_no_wording_breaks_no_page(table):
+    table.table.notify(Notice("never-heard-of", "<b>"))
+    table.run(0.1)
+    assert "never-heard-of &lt;b&gt;" in table.client.get("/").text
+
+
+def test_new_settings_for_the_lights_apply_at_once(table):
+    table.begin()
+    table.run(1)
+    lamps = table.lit()[1]
+    table.table.lighting.choose(output_for(LightsSettings(seat_lamps=(), wind_lamps=()), table.rig))
+    table.run(0.5)
+    assert (any(map(any, lamps)), any(map(any, table.lit()[1]))) == (True, False)
+    table.run(7)
+    assert (table.view.lights.connected, any(map(any, table.lit()[1])), table.notices) == (True, False, [])
+
+
+@pytest.mark.parametrize("tries", [1, 2])
+def test_lights_that_do_not_connect_give_way_to_those_that_did(table, tmp_path, tries):
+    table.run(1)
+    for _ in range(tries):
+        table.table.lighting.choose(output_for(LightsSettings(driver="adalight", port=str(tmp_path / "none")), None))
+        table.run(1)
+        assert not table.view.lights.connected
+    table.run_until(lambda: table.view.lights.connected, 7)
+    assert "does not exist" in table.view.notices[0].detail
+    table.table.lighting.choose(output_for(LightsSettings(), table.rig))
+    table.run(0.5)
+    assert (table.notices, table.view.lights.connected) == ([], True)

@@ -1,0 +1,120 @@
+"""What a full disk refuses is tried again, and shown until it is saved."""
+
+import pytest
+
+from polar_race.compass.calibration import parse_calibration
+from polar_race.files import stored
+from polar_race.files.key import Key
+from polar_race.rules.winds import DIRECTIONS
+from tests.support.disks import full_disk
+from tests.support.tables import TO_THE_ROSE
+
+
+def drop_the_magnet(table):
+    field = table.rig.compass.field
+    field.magnet_on = False
+    table.run(2)
+    field.magnet_on, field.magnet_slip = True, 180
+    table.run(2)
+
+
+def pull_the_plug(table):
+    """Nothing more can be written before the table starts again."""
+    with full_disk():
+        table.stop()
+    table.start()
+
+
+@pytest.mark.parametrize("room_before_the_plug", [True, False])
+def test_a_magnet_that_falls_on_a_full_disk_is_remembered(table, room_before_the_plug):
+    with full_disk():
+        drop_the_magnet(table)
+        table.act("dismiss")
+    assert table.notices == ["unsaved"]
+    if room_before_the_plug:
+        assert table.run_until(lambda: not table.notices) < 2.2
+    pull_the_plug(table)
+    assert (table.view.wind.reason, table.notices) == ("needs-north", [])
+    table.do("point", direction="N")
+    table.act("north")
+    table.restart()
+    assert (table.view.wind.reason, list(table.folder.own.glob("doubt-*"))) == (None, [])
+
+
+def test_even_if_the_table_starts_on_that_full_disk(table):
+    with full_disk():
+        drop_the_magnet(table)
+        table.restart()
+        table.restart()
+    assert (table.view.wind.reason, table.notices) == ("needs-north", ["unsaved"])
+
+
+def test_a_calibration_that_ends_on_a_full_disk_is_used_and_saved_later(table):
+    table.rig.compass.field.magnet_slip = 90
+    table.calibrate(DIRECTIONS[:-1])
+    table.do("point", direction="NW")
+    with full_disk():
+        state = table.act("mark")
+        table.run(5)
+    assert (state["verdict"], state["wind_source"], table.notices) == ("passed", "compass", ["unsaved"])
+    assert "not saved yet" in table.client.get("/").text
+    assert table.run_until(lambda: not table.notices) < 2.2
+    assert stored.read(table.folder.calibration, parse_calibration) == table.view.calibration
+    table.begin(TO_THE_ROSE)
+    table.spin_for_wind()
+    pull_the_plug(table)
+    assert table.view.wind.reason is None
+
+
+@pytest.mark.parametrize("marks", [DIRECTIONS, ["N", "E", "NE", *DIRECTIONS[3:]]], ids=["passed", "failed"])
+def test_if_it_is_never_saved_the_old_one_is_not_trusted(table, marks):
+    table.rig.compass.field.magnet_slip = 90
+    table.calibrate(marks[:-1])
+    table.do("point", direction="NW")
+    with full_disk():
+        table.act("mark")
+    pull_the_plug(table)
+    assert (table.view.wind.reason, table.view.wind.detail) == ("calibration-failed", "not-saved")
+    assert "could not be saved" in table.client.get("/compass").text
+
+
+def test_north_that_cannot_be_stored_is_refused_and_changes_nothing(table):
+    before = table.view.calibration
+    table.do("point", direction="E")
+    with full_disk():
+        status = table.post(type="north").status_code
+    assert (status, table.view.calibration, table.notices) == (507, before, ["disk"])
+    table.act("settings", values={"mute": True})
+    assert table.notices == [], "it goes once the disk has taken something"
+
+
+def test_a_first_key_and_a_first_journal_are_saved_once_there_is_room(table):
+    table.stop()
+    table.folder.key.unlink()
+    table.folder.journal.unlink()
+    with full_disk():
+        table.start()
+    assert table.notices == ["unsaved"]
+    assert table.run_until(lambda: not table.notices) < 2.2
+    assert (Key.kept(table.folder.key).value, table.folder.journal.exists()) == (table.key.value, True)
+
+
+def test_a_spin_goes_with_the_next_move_or_else_by_itself(table):
+    def on_disk():
+        with table.table.journal.database.transaction() as sql:
+            return sql.execute("SELECT count(*) FROM spins").fetchone()[0]
+
+    table.flick()
+    assert on_disk() == 1, "no roll can be waiting"
+    table.begin(TO_THE_ROSE)
+    table.spin_for_wind()
+    spins = table.view.tally.spins
+    assert on_disk() == spins
+    table.begin()
+    table.flick()
+    assert on_disk() == spins
+    with full_disk():
+        table.run(11)
+    assert table.notices == ["unsaved"]
+    table.run(2.2)
+    assert (on_disk(), table.notices) == (spins + 1, [])
