@@ -176,6 +176,14 @@ def test_on_a_rose(served, phone):
     expect(page.locator(".gust")).to_have_count(7)
     served.do("point", direction="E")
     expect(page.locator(".gust.pointed")).to_have_text("E")
+    for degrees, wind in ((70, "E"), (160, "S"), (340, "N")):  # each just past a line
+        with served.rig.compass.spinner() as spinner:
+            spinner.point(degrees, 0.5)
+        served.settle()
+        expect(page.locator(".gust.pointed")).to_have_attribute("data-winds", re.compile(rf"\b{wind}\b"))
+    served.act("undo")
+    served.act("roll", value=TO_THE_ROSE[-1])
+    shows(page, served)
     expect(page.locator("#roll-4")).to_be_hidden()
     page.click("#use-die")
     tap(page, "#roll-4")

@@ -1,21 +1,16 @@
 """`polar-race board`"""
 
 import sys
-from random import Random
-from statistics import median
-from typing import Any
 
 import click
 
 from polar_race.cli import options
 from polar_race.cli.terminal import complain, say, say_json
 from polar_race.files.boards import DEFAULT_BOARD, built_in, load_board
-from polar_race.rules.analysis import Survey, possible_trap
+from polar_race.rules.analysis import possible_trap
 from polar_race.rules.board import Board
 from polar_race.rules.state import MAX_PLAYERS, MIN_PLAYERS
-
-_MOST_EVENTS = 50_000  # in one game: some 20,000 rolls, or days at a table
-_MOST_UNFINISHED = 5
+from polar_race.workshop.trials import MOST_EVENTS, Figures, try_board
 
 
 @click.group("board")
@@ -33,28 +28,13 @@ def check(name: str, players: int, games: int, seed: int | None, as_json: bool) 
     """Validate a board, and play it by simulation."""
     board = load_board(name)
     warn_of_trap(board)
-    survey = Survey(board, players, Random(seed).random)
     hidden = not sys.stderr.isatty()
     with click.progressbar(range(games), label="Playing", file=sys.stderr, hidden=hidden) as rounds:
-        for _ in rounds:
-            survey.play(_MOST_EVENTS)
-            if survey.unfinished >= _MOST_UNFINISHED:
-                break
-    if survey.unfinished:
-        complain(f"warning: {survey.unfinished} of {survey.games} games had not ended after {_MOST_EVENTS:,} events")
-    ended = len(survey.rolls)
-    figures = {
-        "games": survey.games,
-        "unfinished": survey.unfinished,
-        "sure_to_end": possible_trap(board) is None,
-        "rolls_median": median(survey.rolls) if ended else None,
-        "rolls_most": max(survey.rolls, default=None),
-        "spins_median": median(survey.spins) if ended else None,
-        "wins": [wins / (ended or 1) for wins in survey.wins],
-        "rare_spaces": survey.rare_spaces(),
-    }
+        figures = try_board(board, players, rounds, seed)
+    if figures.unfinished:
+        complain(f"warning: {figures.unfinished} of {figures.games} games had not ended after {MOST_EVENTS:,} events")
     if as_json:
-        say_json(figures)
+        say_json(figures._asdict())
     else:
         _describe(board, players, figures)
 
@@ -71,14 +51,14 @@ def warn_of_trap(board: Board) -> None:
         complain(f"warning: a game on this board may never end: too few plain spaces lie ahead of space {space}")
 
 
-def _describe(board: Board, players: int, figures: dict[str, Any]) -> None:
+def _describe(board: Board, players: int, figures: Figures) -> None:
     roses = sum(space.winds is not None for space in board.space)
     say(f"{board.name} is valid: spaces 0 to {board.pole}, Wind Roses {roses}, Hazards {len(board.space) - roses}.")
-    if figures["rolls_median"] is None:
+    if figures.rolls_median is None:
         say("No simulated game ended.")
         return
-    say(f"In {figures['games']:,} games of {players} players:")
-    say(f"  rolls           median {figures['rolls_median']:g}, at most {figures['rolls_most']}")
-    say(f"  spins           median {figures['spins_median']:g}")
-    say(f"  wins by place   {'  '.join(f'{share:.1%}' for share in figures['wins'])}  (the starter first)")
-    say(f"  rarely reached  {', '.join(map(str, figures['rare_spaces'])) or 'no space'}")
+    say(f"In {figures.games:,} games of {players} players:")
+    say(f"  rolls           median {figures.rolls_median:g}, at most {figures.rolls_most}")
+    say(f"  spins           median {figures.spins_median:g}")
+    say(f"  wins by place   {'  '.join(f'{share:.1%}' for share in figures.wins)}  (the starter first)")
+    say(f"  rarely reached  {', '.join(map(str, figures.rare_spaces)) or 'no space'}")

@@ -14,8 +14,9 @@ from polar_race.table.controls.presses import Debouncer, Edge
 from polar_race.table.inbox import drain
 from polar_race.table.lighting import FRAME_PERIOD
 from polar_race.workshop import hardware
-from polar_race.workshop.checks import Skipped
-from polar_race.workshop.checks.table import Checks, button_name
+from polar_race.workshop.checks.findings import Found
+from polar_race.workshop.checks.probing import Probe
+from polar_race.workshop.checks.table import button_name
 
 _WAIT_FOR_BUTTONS = 30.0  # seconds
 _LEVEL = 60  # of 255: enough to see, and little current
@@ -35,13 +36,13 @@ def command(place: options.Place, pixels: bool, buttons: bool) -> None:
         if folder.virtual:
             say("These are the virtual table's simulated parts.")
         failed = []
-        for name, check in Checks(folder, place.settings, devices, live.clock, live.sleep, say).in_order().items():
-            try:
-                say(f"ok      {name}: {check()}")
-            except Skipped:
+        probe = Probe(folder, place.settings, devices, live.clock, live.sleep)
+        for name, finding in probe.examine(lambda: say("Flick the arrow now, to show the magnet.")):
+            if finding.code is Found.SKIPPED:
                 say(f"skipped {name}")
-            except PolarRaceError as error:
-                say(f"FAILED  {name}: {error}")
+            else:
+                say(f"{'FAILED ' if finding.failed else 'ok     '} {name}: {finding.says}")
+            if finding.failed:
                 failed.append(name)
         if pixels and "Lights" not in failed:
             _walk_pixels(devices)

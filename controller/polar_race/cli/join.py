@@ -22,12 +22,12 @@ def command(place: options.Place) -> None:
         say("Run `polar-race join` in a terminal to see the link that joins it.")
 
 
-def address_and_key(place: options.Place) -> tuple[str, Key]:
+def address_and_key(place: options.Place) -> tuple[str, str]:
     """With a warning if the address is of no use to a phone."""
     table, key = place.settings.table, Key.kept(place.folder.key)
     host = table.host or default_host(options.on_a_pi())
     warn_if_out_of_reach(host, base := address(host, table.port))
-    return base, key
+    return base, key.value
 
 
 def warn_if_out_of_reach(host: str, base: str) -> None:
@@ -35,8 +35,8 @@ def warn_if_out_of_reach(host: str, base: str) -> None:
         complain(f"warning: {why}")
 
 
-def show_join_code(base: str, key: Key) -> None:
-    link = join_link(base, key.value)
+def show_join_code(base: str, key: str) -> None:
+    link = join_link(base, key)
     say(f"To play, open {link}")
     if sys.stdout.isatty() and not is_loopback(base):
         import segno

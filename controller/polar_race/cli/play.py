@@ -70,7 +70,7 @@ def command(
         if is_everywhere(host):
             warn_if_out_of_reach(host, address(host, port))
         if show_key or sys.stdout.isatty():
-            show_join_code(address(host, port), table.key)
+            show_join_code(address(host, port), table.key.value)
         view = table.feed.view
         warn_of_trap(view.scene.board)
         if devices.lights and (misfit := devices.layout.misfit(view.scene.board)):

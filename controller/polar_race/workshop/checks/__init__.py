@@ -1,5 +1,4 @@
-"""The doctor's checks. Each says what it found, or raises an error that says which wire or command mends it."""
+"""The doctor's checks. Each is a pure function from a snapshot of one part to a `Finding`.
 
-
-class Skipped(Exception):
-    """There is nothing to check: the part is switched off, or one that it needs has failed."""
+`probing` takes the snapshots, from devices that no table is using.
+"""

@@ -1,0 +1,144 @@
+"""Takes the checks' snapshots, from devices and files that no table is using."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from itertools import takewhile
+
+from polar_race.compass.calibration import parse_calibration
+from polar_race.compass.guide import FlickCounter
+from polar_race.compass.samples import Sample
+from polar_race.devices import network
+from polar_race.devices.panel import Panel
+from polar_race.devices.pico import TIME_TO_CONNECT, Pico
+from polar_race.errors import PolarRaceError
+from polar_race.files import stored
+from polar_race.files.boards import load_board
+from polar_race.files.calibrations import Trust, with_doubts
+from polar_race.files.disk import exists, writing
+from polar_race.files.folder import DataFolder
+from polar_race.files.journal.database import Database
+from polar_race.files.permissions import is_shut, is_shut_to_group
+from polar_race.files.settings import Settings
+from polar_race.rules.board import Board
+from polar_race.table.lighting import FRAME_PERIOD
+from polar_race.table.wind.hearing import readings
+from polar_race.workshop.checks import compass, data, table
+from polar_race.workshop.checks.findings import Finding
+from polar_race.workshop.hardware import Hardware
+
+_AT_REST, _TIME_TO_FLICK = 1.5, 15.0  # seconds
+
+
+class Probe:
+    """It waits for the devices, so a whole examination takes some seconds."""
+
+    def __init__(
+        self,
+        folder: DataFolder,
+        settings: Settings,
+        devices: Hardware,
+        clock: Callable[[], float],
+        sleep: Callable[[float], None],
+    ) -> None:
+        self._folder, self._settings, self._devices = folder, settings, devices
+        self._clock, self._sleep = clock, sleep
+
+    def examine(self, ask_for_flick: Callable[[], None]) -> Iterator[tuple[str, Finding]]:
+        """Each part's name and finding, as soon as that is known."""
+        yield "Data folder", data.check_data(self._data())
+        seen = self._compass()
+        yield "I²C", compass.check_bus(seen)
+        yield "Sensor", compass.check_sensor(seen)
+        if compass.needs_a_flick(seen):
+            ask_for_flick()
+            seen = seen._replace(magnet=self._field_of_a_flick())
+        yield "Field", compass.check_field(seen)
+        yield "Calibration", compass.check_calibration(seen)
+        yield "Lights", table.check_lights(self._lights())
+        yield "Layout", table.check_layout(self._devices.layout if self._devices.lights else None, self._board())
+        yield "Buttons", table.check_buttons(self._buttons())
+        yield "Network", table.check_network(self._network())
+
+    def _data(self) -> data.DataSnapshot:
+        folder, journal = self._folder, Database(self._folder.journal)
+        seen = data.DataSnapshot(folder.own, shutil.disk_usage(folder.root).free)
+        small_files = (*folder.own.glob("*.json"), *folder.boards.glob("*.toml"))
+        for path in filter(os.path.exists, (folder.own, folder.boards, journal.path, journal.rollback, *small_files)):
+            # The small files are replaced whole, which takes only the folder's permission.
+            in_place = path in (journal.path, journal.rollback)
+            if is_shut(path, os.O_RDWR if in_place else os.O_RDONLY):
+                return seen._replace(shut_to_us=path)
+            if is_shut_to_group(path, writing=in_place or path == folder.own):
+                return seen._replace(shut_to_group=path)
+        try:
+            with writing(folder.own), tempfile.TemporaryFile(dir=folder.own) as probe:
+                probe.write(b"probe")
+                probe.flush()
+                os.fsync(probe.fileno())
+        except PolarRaceError as error:
+            return seen._replace(unwritable=error)
+        try:
+            with closing(journal):
+                if journal.path.exists():
+                    journal.check()
+        except PolarRaceError as error:
+            return seen._replace(journal=error)
+        return seen
+
+    def _compass(self) -> compass.CompassSnapshot:
+        sensor, folder = self._devices.sensor, self._folder
+        sensor.read(self._clock())
+        raw = tuple(self._listen(_AT_REST)) if compass.CompassSnapshot(sensor.problem).has_bus else ()
+        seen = compass.CompassSnapshot(sensor.problem, raw, _AT_REST)
+        try:
+            if exists(folder.calibration):
+                seen = seen._replace(calibration=stored.read(folder.calibration, parse_calibration))
+            trust = stored.read(folder.trust, stored.parser(Trust)) if folder.trust.exists() else Trust()
+        except PolarRaceError as error:
+            return seen._replace(unreadable=error)
+        return seen._replace(trust=with_doubts(trust, folder))
+
+    def _field_of_a_flick(self) -> float | None:
+        if self._devices.rig:
+            self._devices.rig.compass.flick()
+        counter = FlickCounter()
+        return counter.diameter / 2 if any(map(counter.feed, self._listen(_TIME_TO_FLICK))) else None
+
+    def _listen(self, seconds: float) -> Iterator[Sample]:
+        until, source = self._clock() + seconds, readings(self._devices.sensor, self._clock, self._sleep)
+        return (sample for _, sample, _ in takewhile(lambda reading: reading.t < until, source) if sample)
+
+    def _lights(self) -> table.LightsSnapshot | None:
+        lights, until = self._devices.lights, self._clock() + TIME_TO_CONNECT + 0.5
+        if lights is None:
+            return None
+        least = self._clock() + 0.5  # a refusal takes a moment to come back
+        while self._clock() < (least if lights.connected else until):
+            lights.show(bytes(3 * self._devices.layout.pixels), self._clock())
+            self._sleep(FRAME_PERIOD)
+        return table.LightsSnapshot(lights.connected, lights.problem, isinstance(lights, Pico))
+
+    def _board(self) -> Board | str:
+        try:
+            return load_board(self._settings.table.board)
+        except PolarRaceError as error:
+            return str(error)
+
+    def _buttons(self) -> table.ButtonsSnapshot:
+        try:
+            with closing(Panel(lambda *_: None, self._devices.pin_factory)) as panel:
+                return table.ButtonsSnapshot(None, tuple(panel.held()))
+        except PolarRaceError as error:
+            return table.ButtonsSnapshot(str(error))
+
+    def _network(self) -> table.NetworkSnapshot:
+        real, port = not self._folder.virtual, self._settings.table.port
+        host, problem = self._settings.table.host or network.default_host(real), None
+        try:
+            network.listen(host, port).close()
+        except PolarRaceError as error:
+            problem = str(error)
+        return table.NetworkSnapshot(host, network.address(host, port), problem, real)
