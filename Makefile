@@ -1,6 +1,7 @@
 # Every target makes .venv first. Pass options with ARGS, as in: make play ARGS="--host 0.0.0.0"
 PYTHON ?= python3
 BIN := .venv/bin
+JS := .venv/js/node_modules/.bin
 
 .PHONY: play test lint release-checks system-test bench soak pictures
 
@@ -10,11 +11,13 @@ play: .venv/has-play
 test: .venv/has-test
 	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 $(ARGS)
 
-lint: .venv/has-lint
+lint: .venv/has-lint .venv/js/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(JS)/biome lint --error-on-warnings web/polar_race_web/static/*.js
+	$(JS)/tsc --project web/jsconfig.json --checkJs
 
 release-checks: .venv/has-release
 	shellcheck hardware/install.sh .ci/run tests/system/inside/*.sh tests/system/inside/raspi-config
@@ -44,4 +47,8 @@ INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check --editable
 
 .venv/has-test .venv/has-lint .venv/has-release: .venv/has-%: pyproject.toml | $(BIN)/pip
 	$(INSTALL) '.[$*]'
+	@touch $@
+
+.venv/js/has-lint: Makefile | $(BIN)/pip
+	npm install --prefix .venv/js --silent --no-audit --no-fund --no-package-lock @biomejs/biome@2.6.11 typescript@7.1.2
 	@touch $@
