@@ -1,5 +1,6 @@
 """The manual's links lead somewhere, its commands run, and its examples and lists are true."""
 
+import pkgutil
 import json
 import re
 import shlex
@@ -82,3 +83,13 @@ def test_the_reference_lists_every_command_option_action_and_key(table):
     actions = [action.__struct_config__.tag for action in typing.get_args(Action)]
     for word in (*actions, *table.state, *Layout.__struct_fields__):
         assert f"`{word}`" in REFERENCE
+
+
+def test_the_calls_and_threads_in_the_architecture_exist(table):
+    text = (PROJECT / "docs/architecture.md").read_text("utf-8")
+    calls = re.findall(r"`([a-z_]+(?:\.\w+){2,})`", text)
+    assert len(calls) > 12
+    for call in calls:
+        assert pkgutil.resolve_name(call if call.startswith("polar_race") else f"polar_race.{call}")
+    for thread in table.table.loops:
+        assert f"\n| {thread} |" in text
