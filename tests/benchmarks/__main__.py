@@ -6,7 +6,7 @@ import click
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before numpy loads, as in the product
 
-PARTS = ("compass", "boards", "latency", "footprint")
+PARTS = ("compass", "pauses", "boards", "latency", "footprint")
 
 
 @click.command()
@@ -14,10 +14,11 @@ PARTS = ("compass", "boards", "latency", "footprint")
 @click.option("--full", is_flag=True, help="The sizes in docs/measurements.md. It takes about 25 minutes.")
 @click.option("--first-build", default=0, help="The seed of the first simulated compass.")
 def main(parts, full, first_build):
-    from tests.benchmarks import boards, compass, footprint, latency
+    from tests.benchmarks import boards, compass, footprint, latency, pauses
 
     runs = {
         "compass": lambda: compass.run(range(first_build, first_build + (100 if full else 4))),
+        "pauses": lambda: pauses.run(range(first_build, first_build + (100 if full else 4))),
         "boards": lambda: boards.run(games=100_000 if full else 2000),
         "latency": lambda: latency.run(presses=200 if full else 30, spins=40 if full else 5),
         "footprint": lambda: footprint.run(games=1000 if full else 50),

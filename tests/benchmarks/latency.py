@@ -82,7 +82,7 @@ def button_delays(seen, presses):
     rng = Random(2)
     for press in range(presses):
         game = begin(seen, [1, 2, 3, 4])
-        time.sleep(rng.uniform(0, 0.05))
+        time.sleep(rng.uniform(0.35, 0.4))  # a press any sooner could be a repeat of the last roll
         pressed = now()
         seen.rig.pins.press(press % 6 + 1, True)
         time.sleep(0.15)

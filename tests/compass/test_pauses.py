@@ -9,12 +9,7 @@ from polar_race.compass.fitting import calibrate
 from polar_race.compass.geometry import direction_at
 from polar_race.compass.reader import Reader
 from polar_race.compass.samples import Cleaner, Sample
-from tests.support.recording import Recording
-
-
-def paused(samples, at, seconds, ours=True):
-    before, after = [s for s in samples if s.t < at], [s for s in samples if s.t >= at + seconds]
-    return [*before, after[0]._replace(after_pause=ours), *after[1:]]
+from tests.support.recording import Recording, paused
 
 
 def recorded(seed, *act):
@@ -36,8 +31,13 @@ def test_a_pause_anywhere_in_an_honest_spin_gives_its_wind_or_blames_nobody(cali
             assert not isinstance(decision, Wind) or decision.direction == direction_at(spin.angle)
             found[getattr(decision, "why", "wind")] += 1
     assert set(found) <= {"wind", "line", "missed"}
-    if seconds < 2:
-        assert found["wind"] >= 10, "a spin whose end was seen is read"
+    assert found["wind"] >= 22 if seconds < 2 else found["missed"] >= 25
+
+
+def test_an_arrow_that_stopped_too_soon_in_a_pause_is_not_read(calibration):
+    samples, caught = recorded(1, "finger_stop", 5)
+    (decision,) = Reader(calibration).read(paused(samples, caught.stop - 0.15, 0.4))
+    assert decision.why == "missed"
 
 
 def test_a_spin_that_falls_wholly_within_a_pause_is_asked_for_again(calibration):

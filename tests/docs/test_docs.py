@@ -1,7 +1,7 @@
 """The manual's links lead somewhere, its commands run, and its examples and lists are true."""
 
-import pkgutil
 import json
+import pkgutil
 import re
 import shlex
 import typing

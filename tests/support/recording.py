@@ -22,6 +22,12 @@ class Act(NamedTuple):
     angle: float  # where the arrow then pointed, in degrees
 
 
+def paused(samples, at, seconds, ours=True):
+    """With a gap, which is a pause of the table's own unless `ours` is false."""
+    before, after = [s for s in samples if s.t < at], [s for s in samples if s.t >= at + seconds]
+    return [*before, after[0]._replace(after_pause=ours), *after[1:]]
+
+
 class Recording:
     """One sitting: its own temperature, friction and timing."""
 

@@ -13,7 +13,7 @@ _GATES = [math.radians(degrees) for degrees in (2.5, 20, 75, 165, 290, 450, 630)
 JUDGED = _GATES[-1]
 
 # A pace is the speed over a stretch as a multiple of a free coast's, and goes as the root of the friction.
-_ANY_DAY = 1.75  # so friction may be three times, or a third of, what the calibration found
+ANY_DAY = 1.75  # so friction may be three times, or a third of, what the calibration found
 _ARRIVAL = (0.70, 1.24)  # of the pace before it: a finger arrives too fast, and a guiding hand too slowly
 _STEADY = 1.25
 _LAUNCH = 0.1  # the longest that gathering speed may take, as a share of the coast that follows
@@ -24,6 +24,12 @@ class Friction(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     dry: float  # rad/s²
     viscous: float  # 1/s
+
+    def coast_from(self, speed: float) -> tuple[float, float]:
+        """The seconds and the radians that a free coast from this speed takes."""
+        viscous = max(self.viscous, 1e-3)
+        seconds = math.log1p(viscous * speed / self.dry) / viscous
+        return seconds, (speed - self.dry * seconds) / viscous
 
     def seconds_to_coast(self, travel: float) -> float:
         """How long the last `travel` radians of a free coast take."""
@@ -52,7 +58,7 @@ def is_free(path: Path, friction: Friction, whole: bool = True) -> bool:
     arrival, *paces = (_pace(near, far) for near, far in pairwise(marks))
     pace = _pace(marks[1], marks[min(4, len(marks) - 1)])
     return (
-        1 / _ANY_DAY <= pace <= _ANY_DAY
+        1 / ANY_DAY <= pace <= ANY_DAY
         and _ARRIVAL[0] <= arrival / pace <= _ARRIVAL[1]
         and all(1 / _STEADY <= other / pace <= _STEADY for other in paces)
         and (gates[-1] == JUDGED or not whole or _launched(path))

@@ -14,6 +14,7 @@ from polar_race.compass.geometry import direction_at, from_nearest_line
 from polar_race.compass.health import Health, Trouble, field_trouble
 from polar_race.compass.motion import SETTLE, STILL, Movement, Tracker
 from polar_race.compass.samples import Cleaner, Sample, Vector, median_field
+from polar_race.compass.unseen import ended_unseen
 from polar_race.errors import NotNow
 
 _NOTICED = math.radians(60)  # less is a knock, or a finger lining up, and gets no answer
@@ -143,7 +144,7 @@ class Reader:
 
     def _came_to_rest(self, movement: Movement, t: float) -> Decision | Refit | None:
         travel = max(step.travel for step in movement.steps)
-        if travel < self._enough * 0.9:
+        if travel < self._enough * 0.9 and not self._ended_unseen(movement, t):
             if self.needs_north:
                 return None
             if movement.since_pause():  # it may have gone round any number of times
@@ -155,7 +156,8 @@ class Reader:
         return self._judge(movement, t)
 
     def _judge(self, movement: Movement, t: float) -> Decision | None:
-        placing, wobble = refit(self.calibration, self._placing, movement.steps)
+        unseen = self._ended_unseen(movement, t)
+        placing, wobble = refit(self.calibration, self._placing, (unseen or movement).steps)
         if self._plausible(placing, wobble):
             self._placing = placing
             self.calibration = north.zeroed(self.calibration, placing)
@@ -163,12 +165,15 @@ class Reader:
             wobble = math.inf
         if self.needs_north:
             return None
-        if why := self._foul(movement):
+        if not unseen and (why := self._foul(movement)):
             return Refused(t, why, movement.began)
         degrees, miss = self._locate(median_field(movement.rest))
         if from_nearest_line(degrees) < refusal_band(self._error(wobble, miss)):
             return Refused(t, Why.LINE, movement.began, degrees)
         return Wind(t, direction_at(degrees), degrees, movement.began)
+
+    def _ended_unseen(self, movement: Movement, t: float) -> Movement | None:
+        return ended_unseen(movement, self.calibration.friction, self._enough, t)
 
     def _foul(self, movement: Movement) -> Why | None:
         """What is wrong with the way in which the arrow moved. A player is blamed only for what we saw."""

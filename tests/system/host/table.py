@@ -114,7 +114,8 @@ class Table:
     def spin(self):
         """Until a wind is taken, which must be where the arrow points."""
         before = self.state["inputs"]
-        for refusals in range(6):
+        for _ in range(6):
+            refusals = self.state["wind"]["refusals"]
             self.flick()
             state = self.until("a wind or a refusal", lambda state: _answered(state, before, refusals))  # noqa: B023
             if state["inputs"] != before:
@@ -140,7 +141,7 @@ class Table:
 
 
 def _answered(state, inputs, refusals):
-    return state["inputs"] != inputs or state["wind"]["refusals"] > refusals
+    return state["inputs"] != inputs or state["wind"]["refusals"] > refusals or state["wind"]["refusal"] == "missed"
 
 
 def _looks_like(pixel, colour):
