@@ -156,3 +156,9 @@ def test_brightness_speed_and_mute():
     tones = [sounds.tone(scene, tick / 50) for tick in range(100)]
     assert sum(before == 0 and after == 659 for before, after in pairwise(tones)) == 4
     assert not any(sounds.tone(scene._replace(mute=True), tick / 50) for tick in range(100))
+
+
+def test_a_phone_that_knocks_hides_no_balloon():
+    scene = Scene(BOARD, replay(START, [1, 4, 2, 3]))
+    quiet, knocked = (draw(scene._replace(knocking=knocking), None, 0.6).spaces for knocking in (False, True))
+    assert [space for space in range(10) if quiet[space] == knocked[space]] == sorted(scene.game.state.positions)

@@ -7,12 +7,14 @@ from polar_race.lights.palette import DARK
 from polar_race.lights.picture import Picture
 from polar_race.lights.race import draw_race
 from polar_race.lights.scene import Needle, Scene, Showing, Task
-from polar_race.lights.signals import draw_cue, draw_guide, draw_needle
+from polar_race.lights.signals import draw_cue, draw_guide, draw_knock, draw_needle
 from polar_race_firmware.power import limited
 
 
 def draw(scene: Scene, needle: Needle | None, now: float) -> Picture:
     picture = Picture(scene.board)
+    if scene.knocking:  # under the balloons, since play goes on
+        draw_knock(picture, now)
     if scene.game and scene.showing is Showing.PLAY:
         draw_race(picture, scene, scene.game, now)
     draw_guide(picture, scene, now)

@@ -16,7 +16,7 @@ CUE_SECONDS = {
 
 
 def draw_guide(picture: Picture, scene: Scene, now: float) -> None:
-    pulse = 0.3 + 0.7 * wave(now, 1.2)
+    pulse = _pulse(now)
     match scene.showing:
         case Showing.SETUP:
             picture.sweep(now / 6, dim(WHITE, 0.15))
@@ -36,8 +36,10 @@ def draw_guide(picture: Picture, scene: Scene, now: float) -> None:
         case Showing.MARKS:
             picture.winds[: scene.step + 1] = [dim(GREEN, 0.3)] * scene.step + [dim(WHITE, pulse)]
             picture.sweep(0.375 - scene.step / 8, dim(WHITE, 0.3))  # N is opposite the launch field
-    if scene.knocking:
-        picture.ripple(1, dim(GREEN, 0.4 * pulse))
+
+
+def draw_knock(picture: Picture, now: float) -> None:
+    picture.ripple(1, dim(GREEN, 0.25 * _pulse(now)))
 
 
 def draw_needle(picture: Picture, needle: Needle) -> None:
@@ -69,3 +71,7 @@ def draw_cue(picture: Picture, cue: Cue, scene: Scene, now: float) -> None:
             picture.tint(space - 1, colour, 0.3 * blink)
             picture.tint(space + 1, colour, 0.3 * blink)
             picture.spaces[space] = picture.seats[cue.seat] = dim(colour, blink)
+
+
+def _pulse(now: float) -> float:
+    return 0.3 + 0.7 * wave(now, 1.2)
