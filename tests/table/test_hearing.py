@@ -1,0 +1,45 @@
+"""How much silence makes a lost sensor."""
+
+from itertools import islice
+from types import SimpleNamespace
+
+import pytest
+
+from polar_race.table.wind.hearing import Hearing, Poll, poll, readings
+from polar_race.virtual.clock import VirtualClock
+
+FIELD = (1.0, 2.0, 3.0)
+
+
+def sensor(clock, takes, works):
+    return SimpleNamespace(
+        problem=None if works else "loose", read=lambda _: clock.sleep(takes) or (FIELD if works else None)
+    )
+
+
+@pytest.mark.parametrize(
+    ("takes", "works", "found"),
+    [(0.015625, True, Poll(8, FIELD)), (0.03125, True, Poll(8, None)), (0.5, False, Poll(8, None, 0.5))],
+)
+def test_a_slow_read_gives_no_sample_and_only_a_failed_one_has_hung(takes, works, found):
+    clock = VirtualClock(8)
+    assert poll(sensor(clock, takes, works), clock, clock()) == found
+
+
+def test_only_a_gap_after_a_sensor_that_was_heard_is_a_pause():
+    hearing = Hearing()
+    assert (hearing.hears, hearing.lost) == (False, False)
+    assert [hearing.take(Poll(t, FIELD)).after_pause for t in (10, 10.08, 10.18, 60)] == [False, False, True, True]
+    for tenth in range(1, 14):
+        assert hearing.hears
+        hearing.wait(60 + 0.099 * tenth)
+        hearing.wait(60)  # a poll that was taken before the runner's last look adds nothing
+    assert (hearing.hears, hearing.lost, hearing.take(Poll(62, FIELD)).after_pause) == (False, True, False)
+    assert hearing.hears
+
+
+@pytest.mark.parametrize(("takes", "polls"), [(0.0, 202), (0.7, 2)])
+def test_a_command_loses_a_sensor_that_fails_whether_quickly_or_slowly(takes, polls):
+    clock = VirtualClock()
+    lost = [reading.lost for reading in islice(readings(sensor(clock, takes, False), clock, clock.sleep), 300)]
+    assert lost.index(True) + 1 == pytest.approx(polls, abs=polls // 100)
