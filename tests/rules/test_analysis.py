@@ -23,6 +23,9 @@ def walled(calm, pole=30):
         (walled([], pole=15), None),
         (walled([], pole=20), 4),
         (walled([10]), 5),
+        (walled([11]), 4),  # no die reaches it from 4
+        (board_with({number: {"move": 1} for number in range(1, 7)}), 0),
+        (board_with({number: {"move": 1} for number in (1, 2, 3, 4, 5)}, pole=12, vortex=6), None),
     ],
 )
 def test_the_first_space_from_which_too_few_are_calm(board, trap):
@@ -40,7 +43,7 @@ def surveyed(games, most_events=100):
 
 def test_a_survey_counts_what_was_played():
     # b starts and is crushed. c is blown from the Rose to 7, a flies to 1, and c is crushed. So a, who went last, wins.
-    survey = surveyed([[2, 1, 3, 4, 2, 0.25, 1, 1]] * 2)
+    survey = surveyed([[2, 1, 3, 4, 2, 0.49, 1, 1]] * 2)
     assert (survey.games, survey.rolls, survey.spins, survey.wins) == (2, [7, 7], [1, 1], [0, 0, 2])
     assert survey.landings == [0, 2, 2, 0, 0, 0, 0, 2, 4]
 

@@ -99,3 +99,26 @@ def test_the_default_board_meets_its_aims():
     assert 55 <= median(survey.rolls) <= 90
     assert median(survey.spins) >= 14
     assert all(0.2 <= wins / 1500 <= 0.3 for wins in survey.wins)
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"rings": [12, 0, 1]}, "rings: must add up"),
+        ({"rings": [11, 2]}, "rings: must add up"),
+        ({"rings": [9, 1]}, "rings: must add up"),
+        ({"space": [{"number": 1, "move": -(2**31)}]}, "move: is too large"),
+        ({"space": [{"number": 1}]}, "exactly one of move, skip, again, winds, rose, but has none"),
+    ],
+)
+def test_values_just_outside_their_limits(keys, message):
+    with pytest.raises(PolarRaceError, match=message):
+        parse_board({"format": 1, "name": "", "pole": 12, "vortex": 1} | keys)
+
+
+def test_values_at_their_limits_and_a_rose_survive_being_stored():
+    winds = dict.fromkeys(DIRECTIONS, 0) | {"N": 12}
+    effects = [{"move": 2**31 - 1}, {"skip": 3}, {"winds": winds}, {"rose": True}]
+    spaces = [{"number": number, **effect} for number, effect in enumerate(effects, 1)]
+    board = parse_board({"format": 1, "name": "", "pole": 12, "vortex": 1, "rings": [8, 4, 1], "space": spaces})
+    assert parse_board(board.to_object()) == board

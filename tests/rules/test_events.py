@@ -82,3 +82,45 @@ def test_a_replay_stops_at_its_limit_and_names_the_input(monkeypatch):
 def test_colours_that_will_not_do(colours, message):
     with pytest.raises(PolarRaceError, match=message):
         new_game(board_with({}), "ab", colours)
+
+
+def test_the_opening_asks_each_seat_in_turn_and_then_those_that_tied():
+    moments = [*replay(new_game(board_with({}), "abc"), [3, 2, 2, 5, 4]).backward()][::-1]
+    assert [game.state.prompt for game in moments] == [
+        *(Prompt(seat, "opening") for seat in (0, 1, 2, 1, 2)),
+        Prompt(2, "first"),
+    ]
+    assert moments[3].events == (ev.Rolled(2, 2, "opening"), ev.Tied((1, 2)))
+    assert moments[5].events == (ev.Rolled(2, 4, "opening"), ev.Started(2))
+    assert (moments[5].state.contenders, moments[5].state.opening_rolls) == ((), ())
+
+
+@pytest.mark.parametrize(
+    ("inputs", "pole", "events"),
+    [
+        ([1, 2], 12, [ev.Pushed(0, 1, 2, False), ev.Moved(0, 2, 4, "push")]),
+        ([4], 7, [ev.Stayed(0, "beyond-pole")]),
+        ([3, 6], 7, [ev.Stayed(1, "occupied")]),
+    ],
+)
+def test_the_events_of_a_push_and_of_a_move_that_is_blocked(inputs, pole, events):
+    assert list(played({}, [1, 2, *inputs], pole=pole).events[-len(events) :]) == events
+
+
+def test_a_blocked_push_with_no_free_space_ends_on_the_launch_field():
+    # a is on 2 and b on 1. c lands on b, and pushes b toward 2, which is in the Vortex and taken.
+    game = replay(new_game(board_with({}, pole=3, vortex=1), "abc"), [1, 2, 3, 1, 1, 1])
+    assert (game.state.positions, game.events[2]) == ((2, 0, 1), ev.Pushed(1, 2, 1, True))
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ("N", 'a die is awaited, not the spin "N"'),
+        ("n", '^"n" is neither a die .* \\(N, NE'),
+        ([1], "^a list or object is"),
+    ],
+)
+def test_an_input_that_is_refused_is_named(given, message):
+    with pytest.raises(PolarRaceError, match=message):
+        played({}, []).play(given)
