@@ -29,7 +29,7 @@ def paused(samples, at, seconds, ours=True):
 
 
 class Recording:
-    """One sitting: its own temperature, friction and timing."""
+    """One day at the compass, with its own temperature, friction and timing."""
 
     def __init__(self, build=None, seed=0, rate=None):
         self.build = build or Build()

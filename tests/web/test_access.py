@@ -55,6 +55,8 @@ def test_a_name_that_is_refused_gets_a_page_that_leads_on_and_shows_nothing_of_t
     assert (page.status_code, page.mimetype) == (403, "text/html")
     assert 'href="http://127.0.0.1:8080/"' in page.text
     assert ("не отзывается" in page.text, "Ada" in page.text, "<b>" in page.text) == (True, False, False)
+    statuses = [table.client.get(f"/static/{name}", headers=headers).status_code for name in ("page.css", "none")]
+    assert statuses == [200, 403]
     assert "numeric address" in table.client.get("/api/state", headers=headers).json["error"]
 
 

@@ -14,6 +14,7 @@ from polar_race_web.phones import Phone, give_key
 
 _HOME_SUFFIXES = (".local", ".localhost", ".lan", ".home.arpa", ".internal")  # no other site can own these
 _ROUTER_SUFFIXES = (".fritz.box", ".home", ".localdomain")  # routers put these after the table's own name
+_FOR_THE_REFUSAL = ("/static/page.css", "/static/icon.svg")  # the files that its page needs
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
@@ -36,7 +37,7 @@ def guard(app: Flask, context: Context) -> None:
     def check() -> None:
         host, origin = request.headers.get("Host", "").lower(), request.headers.get("Origin")
         g.phone, g.let_in = Phone.of_request(), False
-        if not _is_ours(host, own_names) and request.endpoint != "static":  # the refusal's own page needs its style
+        if not _is_ours(host, own_names) and request.path not in _FOR_THE_REFUSAL:
             raise UnknownHost
         if origin is not None and origin.lower() != f"http://{host}":
             abort(403, "another site cannot act on this table")

@@ -22,23 +22,29 @@ class _Decision(msgspec.Struct, frozen=True, tag=str.lower, tag_field="event", o
 
 
 class Wind(_Decision, frozen=True):
+    """An honest spin that stopped clear of the lines."""
+
     direction: str
     angle: float
     began: float
 
 
 class Refused(_Decision, frozen=True):
+    """A spin that must be made again."""
+
     why: Why
     began: float
     angle: float | None = None  # of an honest spin that stopped on a line
 
 
 class Fault(_Decision, frozen=True):
+    """The sensor or the magnet has failed."""
+
     why: Trouble
 
 
 class Recovered(_Decision, frozen=True):
-    pass
+    """The field is right again."""
 
 
 Decision = Wind | Refused | Fault | Recovered

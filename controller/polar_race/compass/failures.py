@@ -73,6 +73,8 @@ CAUSES = {
 
 
 class CalibrationFailed(PolarRaceError):
+    """Its message gives the cause and the remedy."""
+
     def __init__(self, cause: Cause, detail: str = "") -> None:
         what, remedy = CAUSES[cause]
         super().__init__(f"calibration failed. {what}{f' ({detail})' if detail else ''}. {remedy}")

@@ -79,8 +79,8 @@ class Guide:
         """Take the next mark from where the arrow has just been."""
         direction, radius = self.next_mark, self._counter.diameter / 2
         held = [sample for sample in self._recent if now - sample.t <= _HOLD]
-        if direction is None or len(held) < 5:
-            raise NotNow("no readings are coming from the sensor")
+        if direction is None or len(held) < 5:  # as just after a pause
+            raise NotNow("hold the arrow still, and try again")
         field, half = median_field(held), len(held) // 2
         if math.dist(median_field(held[:half]), median_field(held[half:])) > 0.03 * radius + 2:
             raise NotNow("hold the arrow still, and try again")

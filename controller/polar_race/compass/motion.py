@@ -14,6 +14,8 @@ _FEWEST_AT_REST = 6
 
 
 class Step(NamedTuple):
+    """One sample of a movement."""
+
     sample: Sample
     travel: float  # radians still to go, counted along the way that the movement went
     speed: float  # radians a second, clockwise

@@ -14,6 +14,8 @@ _HARMLESS = bytes(next(lower for lower in range(value, -1, -1) if lower not in _
 
 
 class Adalight:
+    """Sends frames down a serial port, to a box that never answers."""
+
     def __init__(self, open_port: OpenPort, pixels: int, baud: int) -> None:
         self._link = Link(open_port)
         # The header must not hold an order either. The box ignores pixels past the end of its string.

@@ -31,6 +31,8 @@ def open_named(name: str, baud: int = 115_200) -> serial.Serial:
 
 
 class Link:
+    """Never raises for a fault of the port: it closes it, says why in `problem`, and opens it again."""
+
     def __init__(self, open_port: OpenPort) -> None:
         self.problem: str | None = None
         self.opened_at = -math.inf

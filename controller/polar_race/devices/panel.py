@@ -16,6 +16,8 @@ BUZZER_PIN = 12
 
 
 class Panel:
+    """Holds the pins until it is closed."""
+
     def __init__(self, on_edge: Callable[[int, bool], None], pin_factory: Any = None) -> None:
         """`on_edge(button, down)` is called from gpiozero's thread, for every bounce. With no factory, it opens the
         Pi's own pins."""

@@ -27,6 +27,8 @@ def open_pico(name: str = "") -> serial.Serial:
 
 
 class Pico:
+    """Greets the firmware until it answers, and then sends it frames."""
+
     def __init__(self, open_port: OpenPort, pixels: int, colour_order: str = "RGB") -> None:
         if pixels > protocol.MAX_PIXELS:
             raise PolarRaceError(f"the Pico drives up to {protocol.MAX_PIXELS} pixels, but the layout has {pixels}")

@@ -27,6 +27,8 @@ def _on_a_thread(work: Callable[[], None]) -> None:
 
 
 class Wled:
+    """Sends frames to a WLED box as UDP packets."""
+
     def __init__(self, host: str, port: int, aside: Callable[[Callable[[], None]], None] = _on_a_thread) -> None:
         """`aside` runs the look-up of the name, which can take many seconds."""
         self.problem: str | None = None

@@ -30,6 +30,8 @@ class _Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Preferences(_Section, frozen=True):
+    """The section [play], which players can change at the table."""
+
     mute: bool = False
     brightness: Brightness = 60
     speed: Speed = 1.0
@@ -40,6 +42,8 @@ class Preferences(_Section, frozen=True):
 
 
 class TableSettings(_Section, frozen=True):
+    """The section [table]."""
+
     host: Text = ""
     port: Annotated[int, msgspec.Meta(ge=0, le=65535)] = 8080
     data: Text = ""
@@ -48,6 +52,8 @@ class TableSettings(_Section, frozen=True):
 
 
 class LightsSettings(_Section, frozen=True):
+    """The section [lights]."""
+
     driver: Literal["pico", "adalight", "wled", "none"] = "pico"
     port: Text = ""
     baud: Annotated[int, msgspec.Meta(ge=9600, le=4_000_000)] = 115_200
@@ -66,6 +72,8 @@ class LightsSettings(_Section, frozen=True):
 
 
 class Settings(_Section, frozen=True):
+    """The whole file. `data/settings.toml` explains each key."""
+
     format: int = FORMAT
     table: TableSettings = TableSettings()
     play: Preferences = Preferences()

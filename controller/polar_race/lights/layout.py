@@ -31,6 +31,8 @@ class Wiring(NamedTuple):
 
 
 class Layout(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True):
+    """Which pixel of the string lies where on the board."""
+
     format: int
     pixels: Count
     rings: tuple[Count, ...]  # of spaces, from the rim to the Pole

@@ -9,6 +9,8 @@ _FAINT = 0.07
 
 
 class Picture:
+    """A colour for each space and lamp, whatever the wiring."""
+
     def __init__(self, board: Board) -> None:
         """The empty board."""
         self.board = board

@@ -39,6 +39,8 @@ class Space(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
 
 
 class Board(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Spaces 0 to `pole`, of which the `vortex` before the Pole are the Vortex."""
+
     format: int
     name: Label
     pole: int

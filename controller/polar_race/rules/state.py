@@ -12,11 +12,15 @@ Input = int | str  # a die's face, or a spin's direction
 
 
 class Prompt(msgspec.Struct, frozen=True):
+    """Which seat must act, and why."""
+
     seat: int
     purpose: Literal["opening", "first", "turn", "again", "wind"]
 
 
 class State(msgspec.Struct, frozen=True):
+    """All that the rules need in order to go on."""
+
     positions: tuple[int, ...]
     owed: tuple[int, ...]  # missed turns, by seat
     prompt: Prompt | None  # None once the game is over

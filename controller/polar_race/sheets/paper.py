@@ -38,6 +38,8 @@ def load_font(path: Path | None) -> str:
 
 
 class Paper:
+    """One PDF, of as many sheets as are drawn."""
+
     def __init__(self, _: Language, title: str, size: str, font: str) -> None:
         self.width, self.height = SIZES[size]
         self._words, self._title, self._font = _, title, font

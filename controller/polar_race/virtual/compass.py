@@ -18,6 +18,8 @@ SETTLING = 0.5  # and then holds it there
 
 
 class VirtualCompass:
+    """The driver reads its `bus`. The other methods are the hand."""
+
     def __init__(self, clock: Callable[[], float], rng: Random, build: Build | None = None) -> None:
         build = build or Build()
         self._clock, self._rng = clock, rng

@@ -55,6 +55,8 @@ class _Kept(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Rig:
+    """A simulated compass, Pico and set of pins."""
+
     def __init__(
         self,
         folder: DataFolder,

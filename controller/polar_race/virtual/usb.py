@@ -13,6 +13,8 @@ Pixel = tuple[int, int, int]
 
 
 class VirtualPico:
+    """The driver talks to what `open` gives, and `pixels` shows the result."""
+
     def __init__(self, clock: Callable[[], float], pixels: int, colour_order: str) -> None:
         self._clock = clock
         self._order = colour_order

@@ -19,6 +19,8 @@ _MOST_TURNS, _MOST_FLICKS = 20, 6  # that are used: the last ones
 
 
 class Coast(NamedTuple):
+    """The stretch of one flick in which nothing touched the arrow."""
+
     times: Array
     fields: Array
     angles: Array  # rough, and not wrapped
