@@ -48,6 +48,20 @@ def test_the_ways_to_answer(table, name):
     assert (table.state["inputs"], scene.showing, scene.knocking, scene.cue.name) == ([1], "play", False, cue)
 
 
+@pytest.mark.parametrize("turns_a_second", [3, 8, 12.5, 15])
+def test_a_flick_of_any_strength_admits_even_with_no_calibration(table, turns_a_second):
+    table.act("calibrate")
+    table.rig.compass.field.magnet_on = False
+    table.run(3)
+    table.act("mark")
+    table.rig.compass.field.magnet_on = True
+    table.run(2)
+    phone = knocking(table)
+    table.flick(turns_a_second)
+    table.run(0.6)
+    assert (table.view.wind.reason, may_act(phone)) == ("calibration-failed", True)
+
+
 def test_play_goes_on_and_admits_nobody(table):
     table.begin(TO_THE_ROSE[:-1])
     phone = knocking(table)
@@ -135,11 +149,12 @@ def test_an_answer_reaches_only_the_knock_that_it_was_meant_for(table):
 def test_a_new_key_shuts_out_the_others_and_those_let_in_and_a_double_tap_changes_it_once(table):
     owner, other, waiting = table.phone(), table.phone(), knocking(table)
     answer(table, True)
-    keys = []
+    keys, seen = [], table.view
     for pause in (1.9, 0.2, 0):
         assert owner.post("/api/key").status_code == 200
         keys.append(json.loads(table.folder.key.read_text())["key"])
         table.run(pause)
+    assert table.view.door.key_changed_at > seen.door.key_changed_at, "so that open pages are told"
     assert KEY != keys[0] == keys[1] != keys[2] == table.key.value
     assert [may_act(phone) for phone in (owner, other, waiting)] == [True, False, False]
     assert keys[2] in owner.get("/join").text

@@ -110,6 +110,8 @@ def test_a_spin_goes_with_the_next_move_or_else_by_itself(table):
     table.spin_for_wind()
     spins = table.view.tally.spins
     assert on_disk() == spins
+    with table.table.journal.database.transaction() as sql:
+        assert sql.execute("SELECT outcome FROM spins").fetchall()[-1] == (table.state["inputs"][-1],)
     table.begin()
     table.flick()
     assert on_disk() == spins

@@ -63,7 +63,7 @@ class Reader:
 
     def needle(self) -> float | None:
         """Where the arrow seems to point now, in degrees."""
-        return None if self._latest is None else self._locate(self._latest)[0]
+        return None if self._latest is None else self._locate(self._latest, steps=2)[0]
 
     def feed(self, sample: Sample) -> Decision | None:
         """For a caller that has time to wait for a fit."""
@@ -134,8 +134,8 @@ class Reader:
         self.needs_north |= self.fault is Trouble.NO_MAGNET
         return Fault(t, self.fault)
 
-    def _locate(self, field: Vector) -> tuple[float, float]:
-        angle, miss = self.calibration.curve.locate(self._placing.relative(field))
+    def _locate(self, field: Vector, steps: int = 4) -> tuple[float, float]:
+        angle, miss = self.calibration.curve.locate(self._placing.relative(field), steps)
         return (math.degrees(angle) - self.calibration.zero) % 360, miss
 
     @property

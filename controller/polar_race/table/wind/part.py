@@ -1,5 +1,6 @@
 """The one owner of the wind. It holds the reader, the calibration under way and the stored one."""
 
+import math
 from collections.abc import Iterable
 from concurrent.futures import Future
 from functools import partial
@@ -30,6 +31,7 @@ from polar_race.table.wind.spins import SpinLog
 from polar_race.table.wind.status import WindStatus
 
 _FOLLOWABLE = 1.5  # turns a second
+_FLICKS_PERIOD = 0.018  # seconds: a quarter of the samples is plenty to notice a flick by
 
 
 class WindCompass(Part):
@@ -51,6 +53,7 @@ class WindCompass(Part):
         self._store, self._preferences = store, preferences
         self._inbox, self._feed, self._jobs, self._cues = inbox, feed, jobs, cues
         self._hearing, self._flicks, self._log = Hearing(), FlickCounter(), SpinLog(journal, store)
+        self._flicks_due = -math.inf
         self._reader: Reader | None = None
         self._fitted: Future[None] | None = None  # is done when the run's latest fit is
         self._calibrated: Cause | Literal["passed"] | None = None
@@ -137,8 +140,10 @@ class WindCompass(Part):
     # Reading
 
     def _take_sample(self, sample: Sample) -> None:
-        if self._flicks.feed(sample):
-            self.flicks.append(self._flicks.began)
+        if sample.t >= self._flicks_due:
+            self._flicks_due = sample.t + _FLICKS_PERIOD
+            if self._flicks.feed(sample):
+                self.flicks.append(self._flicks.began)
         if self.run and self.run.guide.feed(sample):
             self._cues.give(CueName.YES)
         if reader := self._reader:  # even during a calibration, since the magnet can fall then too

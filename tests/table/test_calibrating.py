@@ -1,0 +1,69 @@
+"""The one driver of a live calibration, at the table and with none."""
+
+from random import Random
+
+import pytest
+
+from polar_race.compass.failures import CalibrationFailed, Cause
+from polar_race.devices.lis3mdl import Magnetometer
+from polar_race.errors import NotNow
+from polar_race.table.wind.calibrating import CalibrationRun, conduct
+from polar_race.table.wind.hearing import Reading, readings
+from polar_race.virtual.clock import VirtualClock
+from polar_race.virtual.compass import VirtualCompass
+
+
+def test_with_no_table_it_passes_and_says_when_a_press_came_too_soon():
+    clock, said, presses = VirtualClock(), [], iter([True])
+    compass, run = VirtualCompass(clock, Random(1)), CalibrationRun(0, marks=("N", "E"), flicks=2)
+    source = readings(Magnetometer(lambda: compass.bus), clock, clock.sleep)
+    calibration = conduct(run, source, lambda guide: next(presses, False) or compass.follow(guide), said.append)
+    progress = run.progress()
+    assert (calibration.grade, said) == ("fair", ["flick the arrow first"])
+    assert (progress.flicks, progress.flicks_wanted, len(progress.taken), len(progress.outline) % 12) == (2, 2, 2, 0)
+    assert len(progress.outline) > len(run.guide.outline) - 12 > 0
+
+
+@pytest.mark.parametrize(
+    ("last", "error", "words"),
+    [
+        (Reading(601, None, False), NotNow, "^the calibration was left"),
+        (Reading(5, None, True), CalibrationFailed, "No readings"),
+    ],
+)
+def test_with_no_table_it_ends_when_it_is_left_or_the_sensor_is_lost(last, error, words):
+    source = iter([Reading(0, None, False), last, "never read"])
+    with pytest.raises(error, match=words):
+        conduct(CalibrationRun(0), source, lambda _: False, print)
+
+
+def test_feeble_flicks_earn_another_until_there_have_been_six():
+    run, asked = CalibrationRun(0), []
+    for run.guide.flicks in range(3, 7):
+        fit = run.review(sensor_lost=False)
+        assert (run.review(sensor_lost=True), run.expired(601)) == (None, False), "one fit at a time, and it may finish"
+        asked.append(Cause.FEW_TURNS in fit.expected)
+        run.take(Cause.FEW_TURNS)
+        assert run.progress().flicks_wanted == run.guide.flicks + 1
+    assert (asked, run.expired(599), run.expired(601)) == ([True, True, True, False], False, True)
+
+
+def test_two_good_flicks_are_enough_if_the_person_says_so(table):
+    table.act("calibrate")
+    for _ in range(2):
+        table.flick(6)
+        table.run(0.6)
+    assert table.act("mark")["calibrating"] == {"flicks": 2, "next_mark": "N", "checking": False}
+
+
+def test_a_failure_has_its_own_cue_and_a_command_out_of_place_says_why(table):
+    assert table.state["wind"] == {"reason": None, "detail": None, "refusal": None, "refusals": 0, "takes_die": False}
+    assert (table.state["verdict"], table.post(type="mark").json["error"]) == (None, "No calibration is under way.")
+    table.do("break", part="magnet")
+    table.act("calibrate")
+    table.run(3)
+    assert (table.act("mark")["verdict"], table.view.scene.cue.name) == ("no-magnet", "fault")
+    assert table.post(type="north").json["error"] == "The compass must be calibrated first."
+    table.do("break", part="sensor")
+    table.run(2)
+    assert table.post(type="calibrate").json["error"] == "No readings are coming from the sensor."
