@@ -67,3 +67,10 @@ def test_a_failure_has_its_own_cue_and_a_command_out_of_place_says_why(table):
     table.do("break", part="sensor")
     table.run(2)
     assert table.post(type="calibrate").json["error"] == "No readings are coming from the sensor."
+
+
+def test_one_that_is_left_for_ten_minutes_closes_and_changes_nothing(table):
+    table.act("calibrate")
+    table.pause(599)
+    assert table.run_until(lambda: not table.view.calibrating) == pytest.approx(1, abs=0.2)
+    assert (table.view.calibrated, table.view.wind.reason) == (None, None)

@@ -38,8 +38,10 @@ def test_only_a_gap_after_a_sensor_that_was_heard_is_a_pause():
     assert hearing.hears
 
 
-@pytest.mark.parametrize(("takes", "polls"), [(0.0, 202), (0.7, 2)])
+@pytest.mark.parametrize(("takes", "polls"), [(0.0, 202), (0.55, 2)])
 def test_a_command_loses_a_sensor_that_fails_whether_quickly_or_slowly(takes, polls):
     clock = VirtualClock()
-    lost = [reading.lost for reading in islice(readings(sensor(clock, takes, False), clock, clock.sleep), 300)]
+    found = list(islice(readings(sensor(clock, takes, False), clock, clock.sleep), 300))
+    lost = [reading.lost for reading in found]
+    assert found[1].t == max(takes, 0.005)
     assert lost.index(True) + 1 == pytest.approx(polls, abs=polls // 100)

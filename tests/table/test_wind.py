@@ -212,3 +212,18 @@ def test_the_curve_that_is_refitted_after_north_is_saved(table):
     refitted = table.view.calibration
     assert (pointed.north is None, refitted.north is None, refitted.curve == pointed.curve) == (False, True, False)
     assert stored.read(table.folder.calibration, parse_calibration) == refitted
+
+
+def test_the_lights_are_told_the_task_and_the_needle_and_the_runner_rests_when_it_can(table):
+    table.begin(TO_THE_ROSE[:-1])
+    table.do("point", direction="E")
+    table.run(2)
+    resting, tasks = table.step("runner"), [table.view.scene.task]
+    assert table.table.feed.needle == (pytest.approx(90, abs=1), 2, False)
+    table.act("roll", value=TO_THE_ROSE[-1])
+    tasks.append(table.view.scene.task)
+    table.do("flick")
+    table.run(0.3)
+    assert (table.table.feed.needle.fast, table.step("runner") < resting) == (True, True)
+    table.act("settings", values={"wind_by_die": True})
+    assert [*tasks, table.view.scene.task] == ["roll", "spin", "wind-roll"]
