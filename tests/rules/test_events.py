@@ -10,7 +10,7 @@ from polar_race.rules.game import new_game, replay, under_rules
 from polar_race.rules.state import Prompt
 from polar_race.rules.winds import DIRECTIONS
 
-ROSE = {"winds": dict.fromkeys(DIRECTIONS, 7) | {"S": 2}}
+ROSE = {"winds": dict.fromkeys(DIRECTIONS, 7) | {"N": 3, "S": 2}}
 
 
 def board_with(spaces, pole=30, vortex=4):
