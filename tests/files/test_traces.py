@@ -27,6 +27,9 @@ FORMS = {
     "other units": "t (ms),x (G),y (mT),z (nT),mark\n500,-4.335,1.20025,7000,\n1250,0.1,0.02,30000,NE\n",
     "a row of units": "t,x,y,z,mark\n[ms],-,µT,(uT),\n500,-433.5,1200.25,7,\n1250,10,20,30,NE\n",
     "a title like a header": "Field x y z over time\n\n" + PLAIN,
+    "long headings": PLAIN.replace("t,x,y,z", "Time stamp,Field along x (µT),magneticFieldY,Z_Axis"),
+    "aliases with units": "millis,Field X [G],y,mag z axis uT,mark\n500,-4.335,1200.25,7,\n1250,0.1,20,30,NE\n",
+    "other sensors": "Gyro x,elapsed,uptime,Compass X,y,z,mark\n9,0.5,7,-433.5,1200.25,7,\n9,1.25,8,10,20,30,NE\n",
     "e notation": "t,x,y,z,mark\n5E-1,-4.335E+02,1.20025e3,7E0,\n1.25,1e1,20,30,NE",
 }
 
@@ -46,6 +49,10 @@ def test_every_form_gives_the_same_samples(tmp_path, form):
         ("", "no header was found"),
         ("1,2,3,4\n", "no header was found"),
         ("t,x,y\n", "line 1: the header has no column z"),
+        ("X_Axis,Y_Axis,Z_Axis\n1,2,3\n", "line 1: the header has no column t, for the times"),
+        ("t,x,y,z\n" + "0,5710,10756,-1465\n" * 8, "line 9: these look like the chip's raw counts"),
+        ("t,x,y,z\n0,1,2,3\n1,1,2,three", 'line 3: z is "three"'),
+        ("t,x,y,z\n0,1,2,3\n1,1\n2,1,2,3", "line 3: y has no value"),
         ("t,x,y,z\n", "has a header but no samples"),
         ("t,x,y,z,X\n", "line 1: two columns are both x"),
         ("t,x (counts),y,z\n", 'line 1: the unit "counts" of x is unknown'),
@@ -76,3 +83,29 @@ def test_reading_streams(tmp_path):
     tracemalloc.stop()
     assert count == 20_000
     assert peak < (tmp_path / "long.csv").stat().st_size / 4
+
+
+@pytest.mark.parametrize("rate", [10, 80, 1000])
+@pytest.mark.parametrize(
+    ("unit", "size"), [(None, 1), ("milliseconds", 1e3), ("microseconds", 1e6), ("nanoseconds", 1e9)]
+)
+def test_the_unit_of_time_shows_in_the_spacing(tmp_path, rate, unit, size):
+    times, told = [5 + tick / rate + 3 * (tick > 9) for tick in range(99)], []
+    (tmp_path / "a.csv").write_text("time,x,y,z\n" + "".join(f"{t * size:.3f},1,2,3\n" for t in times))
+    assert [sample.t for sample in read_trace(tmp_path / "a.csv", told.append)] == pytest.approx(times, abs=1e-3)
+    assert [words.split()[-1] for words in told] == ([unit] if unit else [])
+
+
+def test_a_unit_that_is_given_is_believed_and_a_glitch_is_not_raw_counts(tmp_path):
+    rows = "".join(f"{tick},{9000 if tick % 8 else 1},2,3\n" for tick in range(99))
+    (tmp_path / "a.csv").write_text("t (s),x,y,z\n" + rows)
+    assert [sample.t for sample in read_trace(tmp_path / "a.csv")] == list(range(99))
+
+
+@pytest.mark.parametrize("last", ["1.5,-10,-20,-30,NE", '"1.5","-10","-20","-30","NE"'])
+def test_a_last_line_may_be_cut_anywhere(tmp_path, last):
+    for length in range(len(last)):
+        (tmp_path / "a.csv").write_text(PLAIN + last[:length])
+        found = list(read_trace(tmp_path / "a.csv"))
+        assert found[:2] == SAMPLES
+        assert [(sample.t, sample.mark) for sample in found[2:]] in ([], [(1.5, "")], [(1.5, "NE")])

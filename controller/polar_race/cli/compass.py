@@ -10,7 +10,7 @@ import click
 import msgspec
 
 from polar_race.cli import options
-from polar_race.cli.terminal import say, say_json
+from polar_race.cli.terminal import complain, say, say_json
 from polar_race.compass.agreement import agrees
 from polar_race.compass.calibration import Calibration, parse_calibration
 from polar_race.compass.decisions import Decision, Fault, Refused, Wind
@@ -88,7 +88,7 @@ def read(place: options.Place, trace: Path | None, path: Path | None, as_json: b
         folder = _calibrated(place, folder)
     with nullcontext() if trace else folder.locked(), suppress(KeyboardInterrupt):
         reader = _reader(place, folder, path)
-        for decision in reader.read(read_trace(trace)) if trace else _live_decisions(place, reader, seconds):
+        for decision in reader.read(read_trace(trace, complain)) if trace else _live_decisions(place, reader, seconds):
             if as_json:
                 say_json(_as_object(decision))
             else:
@@ -162,7 +162,7 @@ def _calibrated(place: options.Place, usual: DataFolder) -> DataFolder:
 def _from_trace(trace: Path, samples: list[Sample]) -> Calibration:
     from polar_race.compass import fitting
 
-    samples += islice(read_trace(trace), MAX_CALIBRATION_SAMPLES + 1)
+    samples += islice(read_trace(trace, complain), MAX_CALIBRATION_SAMPLES + 1)
     with about(trace):
         if len(samples) > MAX_CALIBRATION_SAMPLES:
             raise PolarRaceError(f"is over the limit of {MAX_CALIBRATION_SAMPLES:,} samples for a calibration")

@@ -4,14 +4,16 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
+from statistics import median
 
 from polar_race.compass.samples import Sample
 from polar_race.errors import PolarRaceError
 from polar_race.files.disk import encoding_of, reading, writing
+from polar_race.files.headings import MICROTESLA, SECONDS, Column, columns_of, plain
 from polar_race.files.permissions import share
 from polar_race.rules.winds import DIRECTIONS
 from polar_race.schema import suggestion
@@ -19,14 +21,11 @@ from polar_race.schema import suggestion
 MAX_LINE = 10_000  # characters
 MAX_PREAMBLE = 200  # lines above the header
 _LARGEST_FIELD = 1e6  # µT
+_BEYOND_THE_CHIP, _NO_GLITCH = 2000, 8  # µT on one axis, in this many samples running
+_TIMED = 50  # samples whose spacing shows the unit of time. With under 20, it is taken to be seconds.
+_TIME_UNITS = {"seconds": 1.0, "milliseconds": 1e3, "microseconds": 1e6, "nanoseconds": 1e9}  # in a second
 
-_NAMES = {"time": "t", "timestamp": "t", "marks": "mark"} | {name: name for name in ("t", "x", "y", "z", "mark")}
-_NAMES |= {prefix + axis: axis for prefix in ("m", "b", "mag") for axis in "xyz"}
-_SECONDS = {"": 1.0, "s": 1.0, "sec": 1.0, "seconds": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
-_MICROTESLA = {"": 1.0, "ut": 1.0, "microtesla": 1.0, "nt": 1e-3, "mt": 1e3, "t": 1e6}
-_MICROTESLA |= {"g": 100.0, "gauss": 100.0, "mg": 0.1, "mgauss": 0.1}
 _QUOTED_CELL = re.compile(r'(?:^|[,;\t|]) *"(?:[^"]|"")*+("?)')  # the group is its closing mark, if it has one
-_HEADING = re.compile(r"[#\s]*((?:mag|m|b)[ _.]?[xyz]|[a-z]+)(?:[\s_]*[(\[/]\s*([^)\]]*?)\s*[)\]]?|[\s_,]+(\S+))?")
 
 
 @dataclass(frozen=True)
@@ -35,27 +34,68 @@ class _Header:
     width: int
     numbers: list[tuple[str, int, float]]  # t, x, y and z: the name, its column, and the factor of its unit
     mark: int | None
+    has_time_unit: bool
 
 
-def read_trace(path: Path) -> Iterator[Sample]:
-    """Streams the samples, so memory does not grow with the file."""
+def read_trace(path: Path, tell: Callable[[str], None] = lambda _: None) -> Iterator[Sample]:
+    """Streams the samples, so memory does not grow with the file. `tell` is given anything that had to be guessed."""
     with reading(path) as file:
         text = io.TextIOWrapper(file, encoding_of(file.peek(4)), errors="replace")
         lines = _lines(text)
         header, first = _find_header(lines)
-        latest = -math.inf
-        for number, line in chain(first, lines):
-            try:
-                sample = _sample(_cells(line, header.delimiter), header, line)
-                if sample and sample.t < latest:
-                    raise PolarRaceError(f"t goes back from {latest} to {sample.t}; keep the rows in order")
-            except PolarRaceError as error:
-                raise PolarRaceError(f"line {number}: {error}") from None
-            if sample:
-                latest = sample.t
-                yield sample
-        if latest == -math.inf:
+        samples = _samples(header, chain(first, lines))
+        if not (start := list(islice(samples, _TIMED))):
             raise PolarRaceError("has a header but no samples")
+        unit = "seconds" if header.has_time_unit else _time_unit(start)
+        if unit == "seconds":
+            yield from chain(start, samples)
+        else:
+            tell(f"{path}: by their spacing, its times are in {unit}")
+            yield from (Sample(t / _TIME_UNITS[unit], field, mark) for t, field, mark, _ in chain(start, samples))
+
+
+def _samples(header: _Header, lines: Iterable[tuple[int, str]]) -> Iterator[Sample]:
+    last: Sample | None = None
+    too_strong = 0
+    for number, line in lines:
+        cells = _cells(line, header.delimiter)
+        try:
+            sample = _sample(cells, header, line)
+            if sample is None:
+                continue
+            if last and sample.t < last.t:
+                raise PolarRaceError(f"t goes back from {last.t} to {sample.t}; keep the rows in order")
+        except PolarRaceError as error:
+            if last and not line.endswith("\n") and _may_be_cut(cells, header):
+                return
+            raise PolarRaceError(f"line {number}: {error}") from None
+        if last and not line.endswith("\n") and last.mark.startswith(sample.mark):
+            sample = sample._replace(mark=sample.mark and last.mark)  # NW, cut to N
+        too_strong = too_strong + 1 if _are_counts(sample, header) else 0
+        if too_strong >= _NO_GLITCH:
+            raise PolarRaceError(
+                f"line {number}: these look like the chip's raw counts, since it cannot read over 1,915 µT; "
+                "give them in µT (at ±16 gauss, divide by 17.11)"
+            )
+        last = sample
+        yield sample
+
+
+def _may_be_cut(cells: list[str], header: _Header) -> bool:
+    """A logger that is switched off leaves part of a line."""
+    ends_in_time = header.numbers[0][1] == len(cells) - 1
+    return len(cells) < header.width or ends_in_time or not any(map(str.isalnum, cells[-1]))
+
+
+def _are_counts(sample: Sample, header: _Header) -> bool:
+    strong = max(map(abs, sample.field)) > _BEYOND_THE_CHIP
+    return strong and header.numbers[1][2] == 1 and all(value.is_integer() for value in sample.field)
+
+
+def _time_unit(samples: list[Sample]) -> str:
+    """The one in which they come 2 to 2,000 times a second."""
+    spacing = median(b.t - a.t for a, b in pairwise(samples)) if len(samples) >= 20 else 0
+    return next((name for name, in_a_second in _TIME_UNITS.items() if spacing / in_a_second < 0.5), "seconds")
 
 
 def write_trace(path: Path, samples: Iterable[Sample]) -> None:
@@ -72,15 +112,19 @@ def _lines(text: io.TextIOWrapper) -> Iterator[tuple[int, str]]:
     for number, line in lines:
         if len(line) > MAX_LINE:
             raise PolarRaceError(f"line {number}: is over the limit of {MAX_LINE:,} characters")
+        joined = False
         while '"' in line and not all(_QUOTED_CELL.findall(line)):  # a note that runs over several lines
             _, more = next(lines, (0, ""))
+            if not more and not line.endswith("\n") and not joined:
+                return  # the last line, cut short
             if not more or len(line) > MAX_LINE:
                 raise PolarRaceError(f"line {number}: has a quotation mark that is never closed")
-            line = line.rstrip("\n") + " " + more
-        yield number, line.rstrip("\n")
+            line, joined = line.rstrip("\n") + " " + more, True
+        yield number, line
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
+    line = line.rstrip("\n")
     if delimiter == " ":
         return [cell.strip('"') for cell in line.split()]
     if '"' not in line:
@@ -94,11 +138,12 @@ def _find_header(lines: Iterator[tuple[int, str]]) -> tuple[_Header, list[tuple[
     for number, line in islice(lines, MAX_PREAMBLE):
         for delimiter in ",;\t| ":
             cells = _cells(line, delimiter)
-            found = [(*heading, column) for column, cell in enumerate(cells) if (heading := _heading(cell))]
+            found = columns_of(cells)
             names = [name for name, _, _ in found]
             missing = [name for name in "txyz" if name not in names]
             if len(missing) == 1:
-                nearest = f"line {number}: the header has no column {missing[0]}; it needs t, x, y and z"
+                what = "t, for the times" if missing == ["t"] else missing[0]
+                nearest = f"line {number}: the header has no column {what}; it needs t, x, y and z"
             if not missing:
                 header = _header(number, delimiter, len(cells), found)
                 break
@@ -114,40 +159,26 @@ def _find_header(lines: Iterator[tuple[int, str]]) -> tuple[_Header, list[tuple[
 
 def _units_row(number: int, header: _Header, cells: list[str]) -> _Header | None:
     """Spreadsheets often give the units a row of their own."""
-    units = [_plain(cell).strip("()[]-") for cell in cells] + [""] * header.width
-    found = [(name, units[column], column) for name, column, _ in header.numbers]
+    units = [plain(cell).strip("()[]-") for cell in cells] + [""] * header.width
+    found = [Column(name, units[column], column) for name, column, _ in header.numbers]
     if not any(unit for _, unit, _ in found) or any(map(str.isdigit, "".join(unit for _, unit, _ in found))):
         return None
     return replace(_header(number, header.delimiter, header.width, found), mark=header.mark)
 
 
-def _plain(cell: str) -> str:
-    return re.sub("[µμ\ufffd]", "u", cell.strip().strip("'\ufeff").lower())
-
-
-def _heading(cell: str) -> tuple[str, str] | None:
-    """A column's name and unit, from such as `X (µT)`, `time_ms` or `mag_x [uT]`."""
-    match = _HEADING.fullmatch(_plain(cell))
-    name = match and _NAMES.get(re.sub("[ _.]", "", match[1]))
-    if not match or not name:
-        return None
-    if match[3] and match[3] not in chain(_SECONDS, _MICROTESLA):
-        return None  # another column, such as x_raw
-    return name, match[2] or match[3] or ""
-
-
-def _header(number: int, delimiter: str, width: int, found: list[tuple[str, str, int]]) -> _Header:
+def _header(number: int, delimiter: str, width: int, found: list[Column]) -> _Header:
     columns: dict[str, tuple[str, int, float]] = {}
     for name, unit, column in found:
-        units = _SECONDS if name == "t" else _MICROTESLA
+        units = SECONDS if name == "t" else MICROTESLA
         if name in columns:
             raise PolarRaceError(f"line {number}: two columns are both {name}; rename or remove one")
         if name != "mark" and unit not in units:
             usual = "seconds" if name == "t" else "µT"
             raise PolarRaceError(f'line {number}: the unit "{unit}" of {name} is unknown; give it in {usual}')
         columns[name] = (name, column, units.get(unit, 1.0))
+    has_time_unit = any(name == "t" and unit for name, unit, _ in found)
     mark = columns["mark"][1] if "mark" in columns else None
-    return _Header(delimiter, width, [columns[name] for name in "txyz"], mark)
+    return _Header(delimiter, width, [columns[name] for name in "txyz"], mark, has_time_unit)
 
 
 def _sample(cells: list[str], header: _Header, line: str) -> Sample | None:
@@ -175,10 +206,10 @@ def _number(name: str, cells: list[str], column: int) -> float:
     cell = cells[column].strip() if column < len(cells) else ""
     if not cell:
         raise PolarRaceError(f"{name} has no value")
-    plain = re.sub(r"[\s']", "", cell).replace("−", "-")
-    if "," in plain and "." in plain:  # the earlier one groups thousands
-        plain = plain.replace("," if plain.index(",") < plain.index(".") else ".", "")
+    digits = re.sub(r"[\s']", "", cell).replace("−", "-")
+    if "," in digits and "." in digits:  # the earlier one groups thousands
+        digits = digits.replace("," if digits.index(",") < digits.index(".") else ".", "")
     try:
-        return float(plain.replace(",", "."))
+        return float(digits.replace(",", "."))
     except ValueError:
         raise PolarRaceError(f'{name} is "{cell[:30]}", which is not a number') from None
