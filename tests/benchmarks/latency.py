@@ -9,7 +9,7 @@ import socket
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import pairwise
 from pathlib import Path
 from random import Random
@@ -19,7 +19,7 @@ from unittest.mock import patch
 from polar_race.devices.network import listen
 from polar_race.files.folder import DataFolder
 from polar_race.files.settings import Settings
-from polar_race.table import commands, lighting
+from polar_race.table import commands, lighting, loops
 from polar_race.table.threads import Threads
 from polar_race.workshop import hardware, wiring
 from polar_race_web.app import create_app
@@ -152,10 +152,10 @@ def rate(times, since):
 
 
 def run(presses, spins):
-    with multiprocessing.get_context("spawn").Pool(1) as clients, running() as seen:
+    with multiprocessing.get_context("spawn").Pool(1) as clients, running() as seen, ExitStack() as full_rate:
         buttons, winds = list(button_delays(seen, presses)), list(spin_delays(seen, spins))
         begin(seen, TO_THE_ROSE)
-        seen.table.inbox.submit(commands.Calibrate()).result()  # keeps the sampler at its full rate
+        full_rate.enter_context(patch.object(loops, "IDLE_PERIOD", loops.SAMPLE_PERIOD))  # as in a spin
         quiet = now()
         time.sleep(5)
         frames, polls = rate([at for at, _, _ in seen.frames], quiet), rate(seen.samples, quiet)
