@@ -130,13 +130,11 @@ class Controls(Part):
         meanings, knock = self._down[press.button]
         if press.button != UNDO:
             return self._pip(meanings.pip, press)
-        if press.kind == "hold" and knock:
-            return do.Answer(knock.number, admit=True)
-        return (
-            None
-            if press.kind == "down"
-            else self._undo(meanings.undo_tap if press.kind == "tap" else meanings.undo_hold)
-        )
+        if press.kind == "tap":
+            return self._undo(meanings.undo_tap)
+        if press.kind == "hold":
+            return do.Answer(knock.number, admit=True) if knock else self._undo(meanings.undo_hold)
+        return None
 
     def _pip(self, meaning: Pip, press: Press) -> do.Command | None:
         preferences = self._preferences.current

@@ -127,13 +127,12 @@ class CurrentGame:
         self.version, self._next_version = self._next_version, self._next_version + 1
 
     def _store(self, write: Callable[[], None]) -> None:
-        if not self._homeless and self.journal.database.path.exists():
+        self._homeless = self._homeless or not self.journal.database.path.exists()
+        if not self._homeless:
             try:
                 write()
             except Damaged:
                 self._found_damage()
-        else:
-            self._homeless = True
         if self._homeless:
             self._begin_journal()
             write()

@@ -88,7 +88,9 @@ class CalibrationRun:
             return self._fit()._replace(sensor_lost=True)
         if guide.marking or guide.flicks < guide.flicks_wanted:
             return None
-        return self._fit(Cause.MARKS_MISSING, *[Cause.FEW_TURNS] * (guide.flicks < _MOST_FLICKS))
+        if guide.flicks < _MOST_FLICKS:
+            return self._fit(Cause.MARKS_MISSING, Cause.FEW_TURNS)
+        return self._fit(Cause.MARKS_MISSING)
 
     def confirm(self, now: float) -> Fit | None:
         """The person says "now": the flicks are done, or the arrow is on its mark."""
