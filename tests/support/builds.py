@@ -1,11 +1,17 @@
 """Random builds of the compass, over the range in docs/measurements.md."""
 
 import math
+from dataclasses import replace
 
 from polar_race.virtual.build import Build
 
+HOME_MADE = ("plain", "lopsided", "rubbing", "corrugated")
+
 
 def random_build(kind, rng):
+    if kind in HOME_MADE:
+        return _home_made(kind, rng)
+
     def between(careful, rough):
         return rng.uniform(*{"careful": careful, "rough": rough}[kind])
 
@@ -34,6 +40,24 @@ def random_build(kind, rng):
         dry_friction=between((4, 9), (8, 20)),
         friction_ripple=0.04 if careful else 0.15,
         viscous_friction=between((0.2, 0.6), (0.3, 1)),
+    )
+
+
+def _home_made(kind, rng):
+    """Of card, with a rough build's magnet and sensor."""
+    dry = rng.uniform(7, 13)
+    return replace(
+        random_build("rough", rng),
+        dry_friction=dry,
+        friction_ripple=0.04,
+        viscous_friction=rng.uniform(0, 0.1),
+        air=rng.uniform(0.015, 0.025) if kind == "corrugated" else rng.uniform(0.003, 0.005),
+        pull=dry * (rng.uniform(0.35, 1.7) if kind == "lopsided" else rng.uniform(0, 0.1)),
+        hangs_at=rng.uniform(0, 360),
+        rub=rng.uniform(2.5, 6) if kind == "rubbing" else 1,
+        rubs_at=rng.uniform(0, 360),
+        rub_width=rng.uniform(50, 70),
+        rub_edge=rng.uniform(5, 50),
     )
 
 

@@ -72,7 +72,7 @@ class Recording:
         self.settle()
         stop = self.spinner.stopped_at if self.spinner.stopped_at > start else self.now
         self.acts.append(Act(name, start, stop, math.degrees(self.spinner.angle) % 360))
-        self.wait(self.rng.uniform(0.6, 1.0))
+        self.wait(self.rng.uniform(0.6, 1.0) + (self.spinner.build.pull > 1.5))  # it may yet swing back
         return self.acts[-1]
 
     def calibration(self, marks=DIRECTIONS, flicks=None, mark_error=2.0):
@@ -80,7 +80,8 @@ class Recording:
             self.do("spin", self.rng.uniform(5, 12))
         for direction in marks:
             self.spinner.point(middle_of(direction) + self.rng.gauss(0, mark_error), self.rng.uniform(0.5, 1))
-            self.settle()
+            while self.spinner.held:
+                self.step()
             self.spinner.stroke(0, 0.8, tremor=math.radians(0.3))
             self.wait(0.7, direction)
         return self.samples
@@ -93,11 +94,12 @@ class Recording:
 
     def speed_to_coast(self, turns):
         """Turns a second from which the arrow coasts that far today."""
-        dry = self.build.dry_friction * self.spinner.friction_today[0]
-        viscous = self.build.viscous_friction * self.spinner.friction_today[1]
-        speed = 0.0
+        build, (dry, viscous) = self.spinner.build, self.spinner.friction_today
+        dry *= build.dry_friction * (1 + (build.rub - 1) * build.rub_width / 360)
+        viscous *= build.viscous_friction
+        speed = math.sqrt(4 * build.pull) if turns >= 1 else 0.0  # enough to climb to the top
         for _ in range(200):
-            speed = math.sqrt(speed**2 + 2 * (dry + viscous * speed) * turns * math.tau / 200)
+            speed = math.sqrt(speed**2 + 2 * (dry + viscous * speed + build.air * speed**2) * turns * math.tau / 200)
         return speed / math.tau
 
     def spin(self, speed=None):
@@ -132,10 +134,23 @@ class Recording:
         self.spin(caught_at + self.rng.uniform(2, 8))
         self.wait(0.1)
         # Stop recording a step early, so that the finger comes at that speed and no lower.
-        slowing = 2 * (self.build.dry_friction + self.build.viscous_friction * abs(self.spinner.speed))
+        build, speed = self.spinner.build, abs(self.spinner.speed)
+        slowing = 2 * (build.dry_friction * build.rub + build.pull + build.viscous_friction * speed)
         while abs(self.spinner.speed) > caught_at * math.tau + slowing / self.rate:
             self.step()
         self.spinner.catch(self.rng.uniform(0.01, 0.1))
+
+    def braked(self, at=None):
+        """A flick, and then a finger that brakes it to a stop, at these degrees if they are given."""
+        self.spin(self.rng.uniform(5, 9))
+        self.wait(0.1)
+        seconds = self.rng.uniform(0.1, 0.3)
+        while abs(speed := self.spinner.speed) > 6:
+            ends_at = math.degrees(self.spinner.angle + speed * seconds / 2)
+            if speed**2 < 200 and (at is None or abs(math.remainder(ends_at - at, 360)) < 10):
+                break
+            self.step()
+        self.spinner.catch(seconds)
 
     def late_stop(self):
         self.finger_stop(self.rng.uniform(0.1, 1))

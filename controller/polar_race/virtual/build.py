@@ -33,3 +33,13 @@ class Build:
     dry_friction: float = 7.0  # rad/s²
     friction_ripple: float = 0.04  # its variation round the dial
     viscous_friction: float = 0.4  # 1/s
+    air: float = 0.0  # slows it by this × speed²
+
+    # A heavy side on a pin that leans. Where it pulls harder than friction holds, the arrow swings back.
+    pull: float = 0.0  # rad/s², at most
+    hangs_at: float = 130.0  # where the arrow would point with no friction
+    # A stretch of the dial that the arrow brushes.
+    rub: float = 1.0  # the friction there, as a multiple of that elsewhere
+    rubs_at: float = 45.0
+    rub_width: float = 60.0
+    rub_edge: float = 30.0  # over which it sets in

@@ -1,4 +1,4 @@
-"""The arrow's mechanics: it coasts against friction, unless a hand has hold of it."""
+"""The arrow's mechanics: it coasts against friction, air and gravity, unless a hand has hold of it."""
 
 import math
 from collections.abc import Callable
@@ -23,7 +23,7 @@ class Spinner:
         self.stopped_at = now
         self.friction_today = (1.0, 1.0)  # dry and viscous, as multiples of the build's
         self._rng = rng
-        self._dry = self._viscous = 0.0
+        self._dry, self._viscous = build.dry_friction, build.viscous_friction
         self._stiffest_at = rng.uniform(0, math.tau)
         self._leaning_toward = rng.uniform(0, math.tau)
         self._wander = 0.0
@@ -32,8 +32,13 @@ class Spinner:
         self._release_speed = 0.0
 
     @property
+    def held(self) -> bool:
+        return self._hand is not None
+
+    @property
     def moving(self) -> bool:
-        return self._hand is not None or self.speed != 0
+        slips = self.build.pull and abs(self._gravity(self.angle)) > self._friction(self.angle)
+        return self.held or self.speed != 0 or bool(slips)
 
     def flick(self, turns_a_second: float, seconds: float = 0.05) -> None:
         angle, before, after = self.angle, self.speed, turns_a_second * math.tau
@@ -88,16 +93,30 @@ class Spinner:
             self._hand, self.speed, self.stopped_at = None, self._release_speed, until
 
     def _coast(self, until: float) -> None:
-        build, step = self.build, until - self.now
-        dry = self._dry * (1 + build.friction_ripple * math.cos(self.angle - self._stiffest_at))
-        friction = math.copysign(dry, self.speed) + self._viscous * self.speed
-        slowing = friction + _EARTH_PULL * math.sin(self.angle + math.radians(build.magnet_turn))
+        step, way = until - self.now, math.copysign(1, self.speed or self._gravity(self.angle))
+        slowing = self._slowing(self.angle, self.speed, way)
+        slowing = self._slowing(self.angle + self.speed * step / 2, self.speed - slowing * step / 2, way)
         speed = self.speed - slowing * step
-        if speed * self.speed <= 0:
+        if speed * way <= 0:
             step, speed = self.speed / slowing, 0.0
             self.stopped_at = self.now + step
         self.angle += (self.speed + speed) / 2 * step
         self.speed, self.now = speed, until
+
+    def _slowing(self, angle: float, speed: float, way: float) -> float:
+        friction = self._friction(angle) + self._viscous * abs(speed) + self.build.air * speed**2
+        return way * friction - self._gravity(angle)
+
+    def _friction(self, angle: float) -> float:
+        build = self.build
+        inside = build.rub_width / 2 - abs(math.remainder(math.degrees(angle) - build.rubs_at, 360))
+        rub = 1 + (build.rub - 1) * min(max(inside / build.rub_edge + 0.5, 0), 1)
+        return self._dry * rub * (1 + build.friction_ripple * math.cos(angle - self._stiffest_at))
+
+    def _gravity(self, angle: float) -> float:
+        """With the Earth's pull on the magnet, which works in the same way."""
+        earth = _EARTH_PULL * math.sin(angle + math.radians(self.build.magnet_turn))
+        return -self.build.pull * math.sin(angle - math.radians(self.build.hangs_at)) - earth
 
     def _let_hub_wander(self, turned: float) -> None:
         """The hub creeps round its pivot as it turns, and stays wherever the arrow's stop leaves it."""
