@@ -148,7 +148,7 @@ def test_north_on_a_rough_build_gives_no_wrong_wind_and_the_next_spins_mend_the_
     play.spinner.point(0)
     play.wait(1.5)
     list(reader.read(play.samples))
-    reader.calibration = reader.pointed_north()
+    reader.correct(reader.pointed_north())
     assert reader.calibration.grade == "poor"
     play.samples.clear()
     for speed in (3, 3, 8, 8, 5, 5):

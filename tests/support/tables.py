@@ -50,6 +50,7 @@ class SimulatedTable:
         with ExitStack() as stack:
             stack.enter_context(self.folder.locked())
             self.devices = hardware.connect(self.folder, self.settings.lights, self.clock, self.run, self.rng)
+            self.before_start(self.devices)
             self.table = stack.enter_context(
                 wiring.assemble(self.folder, self.settings, self.devices, self.clock, self.rng)
             )
@@ -64,6 +65,9 @@ class SimulatedTable:
         self.client = self.app.test_client()
         self.answer_commands()
         self.run(0.1)
+
+    def before_start(self, devices):
+        pass
 
     def stream_clock(self):
         return self.clock()

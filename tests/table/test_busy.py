@@ -102,7 +102,7 @@ def test_pauses_do_not_end_a_calibration(table, seconds):
         table.pause(seconds)
         table.do("point", direction=direction)
         table.act("mark")
-    assert (table.view.calibrated, table.view.calibration.grade) == ("passed", "excellent")
+    assert (table.view.ending.verdict, table.view.calibration.grade) == ("passed", "excellent")
     table.begin(TO_THE_ROSE)
     table.spin_for_wind()
 
@@ -114,7 +114,7 @@ def test_a_sensor_that_is_lost_does_end_one(table):
     table.run(1.5)
     table.do("mend", part="sensor")
     table.run(2)
-    assert (table.view.calibrated, table.view.wind.reason) == ("no-sensor", None)
+    assert (table.view.ending.verdict, table.view.wind.reason) == ("no-sensor", None)
 
 
 def test_rolls_go_on_during_a_fit_and_its_tune_is_played_whole(table):
@@ -131,7 +131,7 @@ def test_rolls_go_on_during_a_fit_and_its_tune_is_played_whole(table):
     assert not any(answer.done() for answer in answers)
     table.held.clear()
     table.run(1)
-    assert [answer.result(0).calibrated for answer in answers] == ["passed"] * 2
+    assert [answer.result(0).ending.verdict for answer in answers] == ["passed"] * 2
     assert [hertz for _, hertz in table.rig.pins.tones][-3:] == [*CUE_TUNES["yes"], 0]
 
 
@@ -145,7 +145,7 @@ def test_the_result_of_a_fit_that_nobody_wants_any_more_is_dropped(table, then):
     table.act(then)
     table.held.clear()
     table.run(1)
-    assert (answer.result(0).calibration, table.view.calibrated) == (before, None)
+    assert (answer.result(0).calibration.curve, table.view.ending.verdict) == (before.curve, None)
     assert (table.view.calibrating is None) == (then == "stop_calibrating")
 
 
@@ -164,6 +164,7 @@ def test_a_fit_that_crashes_ends_the_calibration_and_answers(table, monkeypatch)
 
 @pytest.mark.parametrize("meanwhile", ["nothing", "the die", "north", "a fault"])
 def test_the_spin_after_north_waits_for_its_fit_and_nothing_else_does(table, meanwhile):
+    table.rig.compass.field.magnet_slip = 60
     table.do("point", direction="N")
     table.act("north")
     table.begin(TO_THE_ROSE)

@@ -7,6 +7,7 @@ import pytest
 from polar_race.compass.failures import CalibrationFailed, Cause
 from polar_race.devices.lis3mdl import Magnetometer
 from polar_race.errors import NotNow
+from polar_race.rules.winds import DIRECTIONS
 from polar_race.table.wind.calibrating import CalibrationRun, conduct
 from polar_race.table.wind.hearing import Reading, readings
 from polar_race.virtual.clock import VirtualClock
@@ -40,8 +41,8 @@ def test_with_no_table_it_ends_when_it_is_left_or_the_sensor_is_lost(last, error
 def test_feeble_flicks_earn_another_until_there_have_been_six():
     run, asked = CalibrationRun(0), []
     for run.guide.flicks in range(3, 7):
-        fit = run.review(sensor_lost=False)
-        assert (run.review(sensor_lost=True), run.expired(601)) == (None, False), "one fit at a time, and it may finish"
+        fit = run.review(1, sensor_lost=False)
+        assert (run.review(1, True), run.expired(601)) == (None, False), "one fit at a time, and it may finish"
         asked.append(Cause.FEW_TURNS in fit.expected)
         run.take(Cause.FEW_TURNS)
         assert run.progress().flicks_wanted == run.guide.flicks + 1
@@ -69,8 +70,66 @@ def test_a_failure_has_its_own_cue_and_a_command_out_of_place_says_why(table):
     assert table.post(type="calibrate").json["error"] == "No readings are coming from the sensor."
 
 
-def test_one_that_is_left_for_ten_minutes_closes_and_changes_nothing(table):
+def test_one_that_is_left_for_ten_minutes_says_so_and_changes_nothing(table):
     table.act("calibrate")
     table.pause(599)
     assert table.run_until(lambda: not table.view.calibrating) == pytest.approx(1, abs=0.2)
-    assert (table.view.calibrated, table.view.wind.reason) == (None, None)
+    assert (table.view.ending.verdict, table.view.wind.reason) == ("left-unfinished", None)
+
+
+def test_with_no_magnet_it_warns_at_once_and_ends_within_a_minute(table):
+    table.do("break", part="magnet")
+    table.act("calibrate")
+    table.run(1)
+    assert "dangerous if swallowed" in table.client.get("/compass").text
+    table.run_until(lambda: not table.view.calibrating, limit=35)
+    assert table.state["verdict"] == "no-magnet"
+
+
+def test_with_a_magnet_it_waits_for_a_slow_person(table):
+    table.held |= {"lights", "sound"}
+    table.act("calibrate")
+    table.run(32)
+    assert table.state["calibrating"] == {"flicks": 0, "next_mark": None, "checking": False}
+    table.flick_until_marks()
+    assert table.state["calibrating"]["flicks"] == 3
+
+
+@pytest.mark.parametrize("marks", [DIRECTIONS, ["N", "E", "NE", *DIRECTIONS[3:]]])
+def test_no_verdict_hides_a_magnet_that_falls_later(table, marks):
+    table.calibrate(marks)
+    table.do("break", part="magnet")
+    table.run(1)
+    assert (table.state["verdict"], table.state["wind"]["reason"]) == (None, "no-magnet")
+    assert "dangerous if swallowed" in table.client.get("/compass").text
+
+
+def test_undo_stops_it_with_a_cue_and_the_page_says_so(table):
+    table.act("calibrate")
+    table.press(0)
+    assert (table.state["calibrating"], table.view.scene.cue.name) == (None, "undo")
+    assert "was stopped" in table.client.get("/compass").text
+
+
+def test_the_tune_up_names_a_rub_and_one_spin_shows_that_it_is_mended(table):
+    table.do("break", part="clearance")
+    table.calibrate()
+    page = table.client.get("/compass").text
+    assert (table.state["calibration"]["advice"], "rubs near NE. It will favour NE" in page) == (["rubs"], True)
+    table.flick(6)
+    assert "still showed it" in table.client.get("/compass").text
+    table.do("mend", part="clearance")
+    table.flick(6)
+    assert "showed no sign of it" in table.client.get("/compass").text
+
+
+def test_what_is_learnt_in_play_is_kept_but_a_sound_arrow_costs_no_write(table):
+    before = table.folder.calibration.stat().st_ino
+    table.flick(5)
+    assert table.folder.calibration.stat().st_ino == before
+    table.do("break", part="balance")
+    for speed in (5, -5, 5, -5):
+        table.flick(speed)
+        table.run(1)
+    table.restart()
+    assert table.state["calibration"]["advice"] == ["lopsided"]

@@ -74,7 +74,7 @@ def test_the_pips_take_a_phones_marks_only_while_somebody_is_at_it(table):
     assert (table.state["inputs"], table.state["calibrating"]["next_mark"]) == ([1], "E")
     table.run(30)
     table.press(2)
-    assert (table.state["inputs"], table.view.calibrated) == ([1, 2], None)
+    assert (table.state["inputs"], table.view.ending.verdict) == ([1, 2], None)
 
 
 def test_playing_on_does_not_end_a_calibration_that_goes_on(table):

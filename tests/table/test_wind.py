@@ -211,7 +211,7 @@ def test_the_curve_that_is_refitted_after_north_is_saved(table):
     table.flick(6)
     refitted = table.view.calibration
     assert (pointed.north is None, refitted.north is None, refitted.curve == pointed.curve) == (False, True, False)
-    assert stored.read(table.folder.calibration, parse_calibration) == refitted
+    assert stored.read(table.folder.calibration, parse_calibration).curve == refitted.curve
 
 
 def test_the_lights_are_told_the_task_and_the_needle_and_the_runner_rests_when_it_can(table):

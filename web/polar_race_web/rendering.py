@@ -11,7 +11,7 @@ from polar_race.rules.game import COLOURS
 from polar_race.rules.winds import DIRECTIONS
 from polar_race.table.commands import MAX_NAME
 from polar_race.table.view import View
-from polar_race.text import narrate, prompts, rules, status, terms
+from polar_race.text import narrate, prompts, rules, status, terms, tuneup
 from polar_race.text.catalog import LANGUAGES, Language
 from polar_race_web import drawing
 
@@ -29,7 +29,7 @@ def environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    jinja.globals.update(drawing=drawing, narrate=narrate, prompts=prompts, status=status, terms=terms)
+    jinja.globals.update(drawing=drawing, narrate=narrate, prompts=prompts, status=status, terms=terms, tuneup=tuneup)
     jinja.globals.update(COLOURS=COLOURS, DIRECTIONS=DIRECTIONS, LANGUAGES=LANGUAGES)
     jinja.globals.update(RULES=rules.RULES, MAX_NAME=MAX_NAME)
     jinja.globals["art"] = jinja.get_template("art.html").module
@@ -44,7 +44,7 @@ def live_parts(screen: str, _: Language, view: View, virtual: bool) -> dict[str,
     parts: dict[str, str] = {}
     for name in dict.fromkeys(("other", screen)):
         template = environment().get_template(f"parts/{name}.html")
-        context = template.new_context({"_": _, "view": view, "game": view.game, "virtual": virtual})
+        context = template.new_context({"_": _, "view": view, "game": view.game, "virtual": virtual, "screen": screen})
         parts |= {part: "".join(block(context)).strip() for part, block in template.blocks.items()}
     return parts
 

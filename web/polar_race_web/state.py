@@ -20,10 +20,11 @@ def state_of(view: View) -> dict[str, Any]:
         "colours": game.colours if game else [],
         "handed": sorted(stored.handed) if stored else [],
         "wind": view.wind._asdict() | {"takes_die": view.wind.takes_die},
-        "calibration": calibration and {"grade": calibration.grade, "error": round(calibration.error, 2)},
+        "calibration": calibration and calibration.summary(),
         "calibrating": progress
         and {"flicks": progress.flicks, "next_mark": progress.next_mark, "checking": progress.checking},
-        "verdict": view.calibrated,
+        "verdict": view.ending.verdict,
+        "last_wind": view.last_wind and view.last_wind._asdict(),
         "settings": view.preferences,
         "notices": [notice._asdict() for notice in view.notices],
     }

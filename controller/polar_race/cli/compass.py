@@ -12,13 +12,15 @@ import msgspec
 from polar_race.cli import options
 from polar_race.cli.terminal import complain, say, say_json
 from polar_race.compass.agreement import agrees
-from polar_race.compass.calibration import Calibration, parse_calibration
+from polar_race.compass.calibration import Calibration, parse_calibration, same_hand
 from polar_race.compass.decisions import Decision, Fault, Refused, Wind
 from polar_race.compass.failures import CalibrationFailed
 from polar_race.compass.fairness import Tally
+from polar_race.compass.health import Trouble
 from polar_race.compass.reader import Reader
 from polar_race.compass.reasons import Reason
 from polar_race.compass.samples import Sample
+from polar_race.compass.trust import Event, Trust
 from polar_race.errors import NotAllowed, NotStored, PolarRaceError, about
 from polar_race.files import disk, stored
 from polar_race.files.calibrations import CalibrationStore
@@ -28,7 +30,7 @@ from polar_race.files.notices import Code, Notice
 from polar_race.files.preferences import PreferenceStore
 from polar_race.files.traces import read_trace, write_trace
 from polar_race.rules.winds import DIRECTIONS
-from polar_race.text import status
+from polar_race.text import status, tuneup
 from polar_race.text.catalog import language
 from polar_race.text.prompts import REFUSALS
 
@@ -47,31 +49,41 @@ def command() -> None:
 @_trace
 @click.option("--out", type=options.PATH, metavar="CAL.json", help="Write it here, and leave the table's alone.")
 @click.option("--quick", is_flag=True, help="Live: two flicks and the marks N and E. More spins will be refused.")
+@options.as_json
 @options.at_a_table
-def calibrate(place: options.Place, trace: Path | None, out: Path | None, quick: bool) -> None:
+def calibrate(place: options.Place, trace: Path | None, out: Path | None, quick: bool, as_json: bool) -> None:
     """Calibrate, live or from a trace."""
     folder, samples = _folder(place, trace), list[Sample]()
 
-    def attempt() -> Calibration:
-        if trace:
-            return _from_trace(trace, samples)
-        from polar_race.cli import live
+    def attempt(earlier: Calibration | None) -> Calibration:
+        if not trace:
+            from polar_race.cli import live
 
-        return live.calibrate(place, samples, quick)
+            return live.calibrate(place, samples, quick, earlier)
+        calibration = _from_trace(trace, samples)
+        if earlier and not same_hand(earlier, calibration):
+            complain("east and west have changed places: the sensor was turned over, or the marks went anticlockwise")
+        return calibration
 
     with nullcontext() if trace and out else folder.locked():
         if out:
-            stored.save(out, calibration := attempt())
+            stored.save(out, calibration := attempt(None))
         else:
             store = _store(folder)
             try:
-                store.adopt_if_saved(calibration := attempt())
+                store.write(calibration := attempt(store.calibration))
+                store.adopt(calibration)
             except CalibrationFailed as failure:
-                store.note_failure(failure.cause, store.calibration is not None and agrees(store.calibration, samples))
+                store.note_failure(failure.cause, agrees(store.calibration, samples))
                 raise
             finally:
                 store.save()
+    if as_json:
+        say_json(calibration.summary())
+        return
     say(status.quality(language("en"), calibration))
+    for advice in calibration.advice:
+        say(" ".join(tuneup.in_words(language("en"), advice, calibration.friction)))
     say(f"Saved as {out or folder.calibration}")
 
 
@@ -138,6 +150,8 @@ def report(place: options.Place, out: Path, code: str) -> None:
             tally = journal.tally(store.tag)
     disk.replace(out, compass_report(_, store.calibration, tally).encode())
     say(status.quality(_, store.calibration))
+    for advice in store.calibration.advice:
+        say(" ".join(tuneup.in_words(_, advice, store.calibration.friction)))
     for direction, count in zip(DIRECTIONS, tally.counts, strict=True):
         say(f"{_(direction):>3} {count:5} {'#' * round(40 * count / (max(tally.counts) or 1))}")
     say(status.fairness(_, tally))
@@ -178,7 +192,9 @@ def _store(folder: DataFolder) -> CalibrationStore:
         options.warn(notice)
 
     store = CalibrationStore(folder, notify)
-    if store.unsaved and store.trust.needs_north:  # a damaged note has been set aside, and its doubt must outlive it
+    if (
+        store.unsaved and store.trust is Trust.NO_NORTH
+    ):  # a damaged note has been set aside, and its doubt must outlive it
         with suppress(NotStored):
             store.save()
     return store
@@ -193,11 +209,11 @@ def _reader(place: options.Place, folder: DataFolder, path: Path | None) -> Read
         reader = Reader(stored.read(path, parse_calibration))
     else:
         store = _store(folder)
-        if store.trust.failed:
-            raise PolarRaceError(status.wind_remedy(language("en"), Reason.CALIBRATION_FAILED, store.trust.failed))
+        if store.failed:
+            raise PolarRaceError(status.wind_remedy(language("en"), Reason.CALIBRATION_FAILED, store.failed))
         if store.calibration is None:
             raise _no_calibration(folder)
-        if store.trust.needs_north:
+        if store.trust is Trust.NO_NORTH:
             raise PolarRaceError(status.wind_remedy(language("en"), Reason.NEEDS_NORTH, None))
         reader = Reader(store.calibration)
     preferences = PreferenceStore(folder.preferences, place.settings.play, options.warn).current
@@ -210,6 +226,10 @@ def _live_decisions(place: options.Place, reader: Reader, seconds: float | None)
 
     for now, sample, lost in live.watch(place, seconds):
         if decision := reader.feed(sample) if sample else reader.lose_sensor(now) if lost else None:
+            if isinstance(decision, Fault) and decision.why is Trouble.NO_MAGNET:  # the table must know of this
+                store = _store(place.folder)
+                store.note(Event.LOST_NORTH)
+                store.save()
             yield decision
 
 

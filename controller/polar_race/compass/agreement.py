@@ -12,8 +12,8 @@ from polar_race.compass.samples import Sample
 _OFF_MARK = 12.0  # degrees
 
 
-def agrees(calibration: Calibration, samples: Sequence[Sample]) -> bool:
-    if len(samples) < 20 or any(isinstance(d, Fault) for d in Reader(calibration).read(samples)):
+def agrees(calibration: Calibration | None, samples: Sequence[Sample]) -> bool:
+    if calibration is None or len(samples) < 20 or any(isinstance(d, Fault) for d in Reader(calibration).read(samples)):
         return False
     curve = calibration.curve
     allowed = 3 * calibration.wobble + 0.1 * curve.radius

@@ -1,19 +1,23 @@
 """What is known about one build of the compass, and how far it can be trusted."""
 
 import math
+import zlib
 from enum import StrEnum
 from typing import Annotated
 
 import msgspec
+from msgspec.structs import replace
 
 from polar_race import schema
-from polar_race.compass.coast import Friction
-from polar_race.compass.geometry import SECTOR, Curve
+from polar_race.compass.friction import PLACES, Friction
+from polar_race.compass.geometry import SECTOR, Curve, dot
 from polar_race.compass.samples import Vector
+from polar_race.compass.tuneup import Advice, advise
 from polar_race.errors import PolarRaceError
 
-FORMAT = 1
+FORMAT = 2  # 1 had only even friction, and nothing after `north`
 HAND_ERROR = 2.0  # degrees RMS by which a hand misses the middle of a sector
+PEG_ERROR = 0.6
 
 Degrees = Annotated[float, msgspec.Meta(ge=0, le=360)]
 
@@ -25,6 +29,14 @@ class Grade(StrEnum):
     GOOD = "good"
     FAIR = "fair"
     POOR = "poor"
+
+
+class Marked(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What a calibration said before north was set by a single mark."""
+
+    zero: Degrees
+    zero_error: Degrees
+    curve_error: Degrees
 
 
 class Calibration(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -41,6 +53,18 @@ class Calibration(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     curve_error: Degrees
     # The field at which someone said "north", until the curve has been fitted afresh: see north.py.
     north: Vector | None = None
+    north_error: Degrees = HAND_ERROR
+    marked: Marked | None = None
+    first_tag: str = ""  # once the curve has been fitted afresh
+
+    @property
+    def tag(self) -> str:
+        """Names it in the record of spins, so that each calibration has a tally of its own."""
+        return self.first_tag or f"{zlib.crc32(msgspec.json.encode(self.curve)):08x}"
+
+    @property
+    def advice(self) -> tuple[Advice, ...]:
+        return advise(self.friction, self.wobble / self.curve.radius)
 
     @property
     def error(self) -> float:
@@ -58,6 +82,28 @@ class Calibration(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def grade(self) -> Grade:
         limits = ((Grade.EXCELLENT, 0.6), (Grade.GOOD, 1.0), (Grade.FAIR, 2.2))
         return next((word for word, limit in limits if self.error <= limit), Grade.POOR)
+
+    def summary(self) -> dict[str, object]:
+        """As the state and the command line give it."""
+        return {"grade": self.grade, "error": round(self.error, 2), "advice": [each.flaw for each in self.advice]}
+
+
+def mirrored(calibration: Calibration) -> Calibration:
+    """With east and west swapped, as if its marks had gone the other way round."""
+    marked = calibration.marked
+    return replace(
+        calibration,
+        curve=calibration.curve.mirrored(),
+        zero=-calibration.zero % 360,
+        friction=calibration.friction.mirrored(),
+        marked=marked and replace(marked, zero=-marked.zero % 360),
+        first_tag="",
+    )
+
+
+def same_hand(one: Calibration, other: Calibration) -> bool:
+    """False if the marks of one went anticlockwise, or if the sensor was turned over between them."""
+    return dot(one.curve.normal, other.curve.normal) >= 0
 
 
 def refusal_band(error: float) -> float:
@@ -85,8 +131,12 @@ def parse_calibration(data: object) -> Calibration:
         raise PolarRaceError("curve: the field does not go round")
     if not (0.001 <= friction.dry <= 1e4 and 0 <= friction.viscous <= 100):
         raise PolarRaceError("friction: dry must be 0.001 to 10,000, and viscous 0 to 100")
+    if not (0 <= friction.air <= 10 and all(abs(pull) <= 100 * friction.dry + 100 for pull in friction.pull)):
+        raise PolarRaceError("friction: air must be 0 to 10, and the pull no more than 100 times dry")
+    if len(friction.rub) != PLACES or not all(-0.9 * friction.dry <= rub <= 1e4 for rub in friction.rub):
+        raise PolarRaceError(f"friction: rub needs {PLACES} numbers, none of which cancels dry")
     if not all(abs(lag) < 0.1 for lag in calibration.lags):
         raise PolarRaceError("lags: each must be under 0.1 seconds")
     if max(calibration.noise, calibration.wobble) > curve.radius:
         raise PolarRaceError("noise and wobble: must be smaller than the curve")
-    return calibration
+    return replace(calibration, format=FORMAT)

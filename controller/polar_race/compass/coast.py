@@ -1,47 +1,21 @@
-"""Tells a free coast from a hand, by how the pivot's friction slows the arrow."""
+"""Tells a free coast from a hand, on an arrow that slows evenly round the dial."""
 
 import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-import msgspec
+from polar_race.compass.friction import Friction
 
 Path = Sequence[tuple[float, float]]  # (time, radians still to go), the latest first
 
 # The stretches that are timed, in degrees before the stop. The first is the arrival.
 _GATES = [math.radians(degrees) for degrees in (2.5, 20, 75, 165, 290, 450, 630)]
-JUDGED = _GATES[-1]
 
 # A pace is the speed over a stretch as a multiple of a free coast's, and goes as the root of the friction.
 ANY_DAY = 1.75  # so friction may be three times, or a third of, what the calibration found
 _ARRIVAL = (0.70, 1.24)  # of the pace before it: a finger arrives too fast, and a guiding hand too slowly
 _STEADY = 1.25
 _LAUNCH = 0.1  # the longest that gathering speed may take, as a share of the coast that follows
-
-
-class Friction(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """The arrow slows by dry + viscous × speed."""
-
-    dry: float  # rad/s²
-    viscous: float  # 1/s
-
-    def coast_from(self, speed: float) -> tuple[float, float]:
-        """The seconds and the radians that a free coast from this speed takes."""
-        viscous = max(self.viscous, 1e-3)
-        seconds = math.log1p(viscous * speed / self.dry) / viscous
-        return seconds, (speed - self.dry * seconds) / viscous
-
-    def seconds_to_coast(self, travel: float) -> float:
-        """How long the last `travel` radians of a free coast take."""
-        if travel <= 0:
-            return 0.0
-        # With x = viscous × seconds, exp(x) - 1 - x = goal. Newton's method, from above.
-        viscous = max(self.viscous, 1e-3)
-        goal = travel * viscous**2 / self.dry
-        x = math.log1p(goal + math.sqrt(2 * goal))
-        for _ in range(4):
-            x -= (math.expm1(x) - x - goal) / math.expm1(x)
-        return x / viscous
 
 
 def is_free(path: Path, friction: Friction, whole: bool = True) -> bool:
@@ -61,7 +35,7 @@ def is_free(path: Path, friction: Friction, whole: bool = True) -> bool:
         1 / ANY_DAY <= pace <= ANY_DAY
         and _ARRIVAL[0] <= arrival / pace <= _ARRIVAL[1]
         and all(1 / _STEADY <= other / pace <= _STEADY for other in paces)
-        and (gates[-1] == JUDGED or not whole or _launched(path))
+        and (gates == _GATES or not whole or launched(path))
     )
 
 
@@ -76,7 +50,7 @@ def _pace(near: tuple[float, float], far: tuple[float, float]) -> float:
     return (far[0] - near[0]) / max(near[1] - far[1], 1e-6)
 
 
-def _launched(path: Path) -> bool:
+def launched(path: Path) -> bool:
     """A hand's stroke can end much like a coast, but it gathers speed slowly. A flick does so at once."""
     speeds = []  # (start, end, speed) over stretches of 25 ms or more, the latest first
     late, near = path[0]

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from operator import mul
 from typing import NamedTuple
 
+from polar_race.compass.algebra import normal_equations, solve
 from polar_race.compass.calibration import Calibration
 from polar_race.compass.geometry import Curve, cross, dot, minus, times, unit
 from polar_race.compass.motion import Step
@@ -70,21 +70,10 @@ def _improve(curve: Curve, placing: Placing, fields: list[Vector]) -> tuple[Plac
         outward = unit(cross(tangent, curve.normal))
         for way in (outward, unit(cross(tangent, outward))):
             across.append((*way, dot(way, point) / curve.radius, dot(way, miss)))
-    columns = list(zip(*across, strict=True))
-    rows = [[sum(map(mul, first, second)) for second in columns] for first in columns[:4]]
+    rows = normal_equations(across)
     for i, row in enumerate(rows):
         row[i] += _KEEP_CENTRE if i < 3 else _KEEP_SIZE
     rows[3][4] += _KEEP_SIZE * (1 - placing.scale) * curve.radius
-    x, y, z, growth = _solve(rows)
+    x, y, z, growth = solve(rows)
     centre = minus(placing.centre, times((x, y, z), -placing.scale))
     return Placing(centre, placing.scale * (1 + growth / curve.radius)), misses
-
-
-def _solve(rows: list[list[float]]) -> list[float]:
-    """Gauss-Jordan on a positive definite system, by hand so that reading a spin never loads numpy."""
-    for i in range(len(rows)):
-        pivot = rows[i] = [value / rows[i][i] for value in rows[i]]
-        for j, row in enumerate(rows):
-            if j != i:
-                rows[j] = [value - row[i] * other for value, other in zip(row, pivot, strict=True)]
-    return [row[-1] for row in rows]

@@ -13,6 +13,7 @@ class Cause(StrEnum):
     STUCK_AXIS = "stuck-axis"
     SATURATED = "saturated"
     NO_MAGNET = "no-magnet"
+    MAGNET_OFF = "magnet-off"
     UPRIGHT = "upright"
     WEAK = "weak"
     FEW_TURNS = "few-turns"
@@ -21,6 +22,7 @@ class Cause(StrEnum):
     MARKS_ORDER = "marks-order"
     ANTICLOCKWISE = "anticlockwise"
     NOT_SAVED = "not-saved"
+    LEFT = "left-unfinished"
 
 
 # What is wrong, and what mends it.
@@ -46,6 +48,10 @@ CAUSES = {
         "No magnet was found: the field does not change as the arrow turns",
         "Fix the magnet at the arrow's hub, about 15 mm above the sensor.",
     ),
+    Cause.MAGNET_OFF: (
+        "The magnet came off on the way",
+        "Make sure that it is sealed in, and leave the arrow on its pin until the last mark.",
+    ),
     Cause.UPRIGHT: ("The magnet stands upright", "Lay it on its side, so that its flat faces look along the arrow."),
     Cause.WEAK: (
         "The magnet's field is too weak",
@@ -69,6 +75,7 @@ CAUSES = {
     ),
     Cause.ANTICLOCKWISE: ("The marks go anticlockwise", "Go clockwise as seen from above: N, NE, E and so on."),
     Cause.NOT_SAVED: ("The last calibration could not be saved", "Make room on the disk, and calibrate again."),
+    Cause.LEFT: ("It was left unfinished for ten minutes", "Nothing has changed."),
 }
 
 

@@ -1,14 +1,16 @@
 """Notices a sensor or a magnet that has failed, and when the field is right again."""
 
 import math
+from collections.abc import Iterable
 from enum import StrEnum
 
-from polar_race.compass.geometry import Curve, dot
+from polar_race.compass.geometry import Curve, dot, minus
 from polar_race.compass.samples import Sample, Vector, saturated
 
 PATIENCE = 1.2  # seconds for which a sign of trouble must last
 _PROOF = 0.5  # seconds of good samples that end a fault
 _SHORTEST_RUN = 8  # samples: fewer than this prove nothing, however long they took
+_GLIMPSE = 4  # samples without the magnet. However soon it is back, it may be back at another angle.
 
 
 class Trouble(StrEnum):
@@ -77,5 +79,17 @@ class Health:
                 self.fault = Trouble.DISTURBED
             else:
                 self.fault = Trouble.FROZEN
+        elif trouble is Trouble.NO_MAGNET and count >= _GLIMPSE and min(self._changed) > since:
+            self.fault = trouble  # every axis is alive, so these are not the zeros of a chip that has lost power
         elif count >= _SHORTEST_RUN and t - since >= (PATIENCE if trouble else _PROOF):
             self.fault = trouble
+
+
+def magnet_went(curve: Curve, samples: Iterable[Sample]) -> bool:
+    health = Health()
+    for sample in samples:
+        relative = minus(sample.field, curve.centre)
+        health.feed(sample, field_trouble(curve, relative, curve.flatten(relative)))
+        if health.fault is Trouble.NO_MAGNET:
+            return True
+    return False

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from itertools import takewhile
 from typing import NamedTuple
 
 from polar_race.compass.samples import Sample
@@ -9,8 +10,13 @@ from polar_race.compass.samples import Sample
 SETTLE = 0.22  # seconds of stillness that end a movement, on a pivot with ordinary friction
 STILL = math.radians(0.8)
 _STIRRED = math.radians(3)
+_SWUNG = math.radians(1.5)
 _KEPT = 2000  # samples of a movement: its end is all that matters, however long it lasted
 _FEWEST_AT_REST = 6
+_LONGEST_SWING = math.radians(240)
+_LINGER = 0.75  # seconds. An arrow that friction only just fails to hold takes this long to show it.
+_FLICKED = 12.0  # radians a second: no swing is this fast
+_CREEP = 1 / 8  # of `still`
 
 
 class Step(NamedTuple):
@@ -28,6 +34,7 @@ class Movement(NamedTuple):
     steps: list[Step]  # the latest first
     rest: list[Sample]
     way: int  # 1 for clockwise, -1 for anticlockwise
+    lingered: bool = False  # the arrow has been given time to swing back
 
     def since_pause(self) -> "Movement | None":
         """Its end, if a pause hid some of it. Turns cannot be counted across a pause."""
@@ -35,6 +42,15 @@ class Movement(NamedTuple):
             if step.sample.after_pause:
                 return self._replace(steps=self.steps[: index + 1])
         return None
+
+    def before_swings(self) -> "Movement":
+        """Up to where it first stopped, if it then swung back."""
+        last_leg = takewhile(lambda step: step.travel < _LONGEST_SWING, self.steps)
+        furthest, index = min(((step.travel, index) for index, step in enumerate(last_leg)), default=(0, 0))
+        if furthest > -_SWUNG:
+            return self
+        steps = [step._replace(travel=step.travel - furthest) for step in self.steps[index:]]
+        return self._replace(steps=steps, rest=[steps[0].sample])
 
 
 class Tracker:
@@ -45,6 +61,8 @@ class Tracker:
         self.speed = 0.0  # radians a second, roughly, either way
         self._settle, self._still = settle, still
         self._resting_at: float | None = None
+        self._ended: float | None = None  # when the last movement began
+        self._lingering: tuple[float, float] | None = None  # since when, and where
         self._window: deque[tuple[Sample, float]] = deque(maxlen=_KEPT)
         self._path: deque[tuple[Sample, float]] = deque(maxlen=_KEPT)
 
@@ -58,18 +76,25 @@ class Tracker:
         if self.began is None:
             if abs(math.remainder(angle - self._resting_at, math.tau)) > max(_STIRRED, 2 * self._still):
                 self.began = sample.t
+                self._path.clear()
                 self._path.extend(window)
             return None
         last, last_angle = window[-2]
         seconds, turned = sample.t - last.t, abs(math.remainder(angle - last_angle, math.tau))
         self.speed += (turned - self.speed * seconds) / max(seconds, 0.04)
         self._keep(sample, angle)
-        if not self._is_still():
+        if self._lingering and self.speed > _FLICKED:
+            self._lingering = None
+        if not self._is_still() or not self._has_lingered(sample.t):
             return None
         movement = self._unwind(self.began)
-        self.began, self.speed, self._resting_at = None, 0.0, angle
-        self._path.clear()
+        self._ended, self.began, self.speed, self._resting_at = self.began, None, 0.0, angle
+        self._lingering = None
         return movement
+
+    def linger(self) -> None:
+        """The movement that has just been given may not be over. Give it again once the arrow has stayed put."""
+        self.began, self._lingering = self._ended, (self._window[-1][0].t, self._place())
 
     def rest(self) -> list[Sample]:
         """The latest samples, if the arrow is at rest."""
@@ -80,6 +105,20 @@ class Tracker:
         last, last_angle = self._path[-1]
         if sample.t - last.t >= self._settle / 50 or abs(angle - last_angle) > _STIRRED:
             self._path.append((sample, angle))
+
+    def _place(self) -> float:
+        """The angle at rest, with the noise averaged out."""
+        late = [angle for _, angle in self._window][len(self._window) // 2 :]
+        return late[0] + sum(math.remainder(angle - late[0], math.tau) for angle in late) / len(late)
+
+    def _has_lingered(self, now: float) -> bool:
+        if self._lingering is None:
+            return True
+        since, place = self._lingering
+        if abs(math.remainder(self._place() - place, math.tau)) > _CREEP * self._still:
+            self._lingering = now, self._place()
+            return False
+        return now - since >= _LINGER
 
     def _is_still(self) -> bool:
         if len(self._window) < _FEWEST_AT_REST:
@@ -105,8 +144,9 @@ class Tracker:
             speed += surprise / max(seconds, 0.04)
             signed.append((sample, travel, speed))
             later, later_angle = sample, angle
-        way = next((1 if travel > 0 else -1 for _, travel, _ in signed if abs(travel) > math.pi / 2), 0)
-        way = way or (1 if travel > 0 else -1)
+        travels = [travel for _, travel, _ in signed]
+        far = next((travel for travel in travels if abs(travel) > _LONGEST_SWING), None) or max(travels, key=abs)
+        way = 1 if far > 0 else -1
         steps = [Step(sample, travel * way, speed) for sample, travel, speed in signed]
         rest = [sample for sample, _ in self._window]
-        return Movement(began, steps, rest[len(rest) // 3 :], way)
+        return Movement(began, steps, rest[len(rest) // 3 :], way, self._lingering is not None)

@@ -6,21 +6,25 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from polar_race.compass import coast, north
-from polar_race.compass.calibration import Calibration, refusal_band
+from msgspec.structs import replace
+
+from polar_race.compass import north
+from polar_race.compass.calibration import HAND_ERROR, Calibration, refusal_band
+from polar_race.compass.course import Course
 from polar_race.compass.decisions import Decision, Fault, Recovered, Refused, Why, Wind
 from polar_race.compass.drift import Placing, refit
 from polar_race.compass.geometry import direction_at, from_nearest_line
 from polar_race.compass.health import Health, Trouble, field_trouble
+from polar_race.compass.learning import Homework, Learner, Learnt
 from polar_race.compass.motion import SETTLE, STILL, Movement, Tracker
 from polar_race.compass.samples import Cleaner, Sample, Vector, median_field
+from polar_race.compass.touch import Spin
 from polar_race.compass.unseen import ended_unseen
 from polar_race.errors import NotNow
 
 _NOTICED = math.radians(60)  # less is a knock, or a finger lining up, and gets no answer
 _FULL_TURN = math.radians(350)  # short of 360 by what the measure of travel can miss
 _HALF_TURN = math.radians(190)
-_PATH_STEP = 0.01  # seconds: closer samples tell no more about friction
 
 
 class Refit(NamedTuple):
@@ -51,6 +55,8 @@ class Reader:
         self._latest: Vector | None = None
         self._placing = Placing(calibration.curve.centre)
         self._valid_from = -math.inf  # the time of the last fault, or of the last new north
+        self._learner = Learner(calibration.friction)
+        self._homework: Homework | None = None
         self._start_afresh()
 
     @property
@@ -61,14 +67,26 @@ class Reader:
     def turns_a_second(self) -> float:
         return self._tracker.speed / math.tau
 
+    @property
+    def moving(self) -> bool:
+        return self._tracker.began is not None
+
+    @property
+    def as_placed(self) -> Calibration:
+        """The calibration, with its curve where the last spin found it."""
+        return replace(self.calibration, curve=replace(self.calibration.curve, centre=self._placing.centre))
+
     def needle(self) -> float | None:
         """Where the arrow seems to point now, in degrees."""
         return None if self._latest is None else self._locate(self._latest, steps=2)[0]
 
     def feed(self, sample: Sample) -> Decision | None:
-        """For a caller that has time to wait for a fit."""
+        """For a caller that has time to wait for a fit, and for the reader to learn."""
         found = self.take(sample)
-        return self.refitted(found, found.fit()) if isinstance(found, Refit) else found
+        decision = self.refitted(found, found.fit()) if isinstance(found, Refit) else found
+        if decision and (homework := self.homework()):
+            self.learnt(homework, homework.do())
+        return decision
 
     def take(self, sample: Sample) -> Decision | Refit | None:
         """Never slow. The caller fits a `Refit`, and hands the result to `refitted`."""
@@ -98,7 +116,19 @@ class Reader:
         if fresh and self.calibration.north:
             self.calibration, self._placing = fresh, Placing(fresh.curve.centre)
             self._since_north.clear()
-        return self._judge(held.spins[-1], held.t)
+        movement = held.spins[-1]
+        wobble = self._follow_drift(self._ended_unseen(movement, held.t) or movement)
+        return self._judge(movement, self._spin(movement), wobble, held.t)
+
+    def homework(self) -> Homework | None:
+        """What there is to learn from the spin that was just decided. The caller does it, and tells `learnt`."""
+        homework, self._homework = self._homework, None
+        return homework
+
+    def learnt(self, homework: Homework, learnt: Learnt | None) -> None:
+        """Only the friction changes: never the curve, and never north."""
+        if learnt and homework.learner is self._learner:
+            self.calibration = replace(self.calibration, friction=learnt.friction)
 
     def lose_sensor(self, now: float) -> Decision | None:
         """Tell the reader that the sensor has stopped answering."""
@@ -109,14 +139,27 @@ class Reader:
     def read(self, samples: Iterable[Sample]) -> Iterator[Decision]:
         return filter(None, map(self.feed, samples))
 
-    def pointed_north(self) -> Calibration:
-        """The calibration with its zero where the arrow now rests. One mark is less sure than eight."""
+    def resting_at(self) -> float:
+        """In degrees."""
+        return self._locate(self._resting_field())[0]
+
+    def pointed_north(self, error: float = HAND_ERROR) -> Calibration:
+        """The calibration with north where the arrow now rests, to within `error`. Hand it to `correct`."""
+        return north.pointed(self.calibration, self._placing, self._resting_field(), error)
+
+    def correct(self, calibration: Calibration) -> None:
+        """Go on with the same compass, but another north or east. No spin from before is decided or learnt from."""
+        if calibration.curve is not self.calibration.curve:
+            self._start_afresh()
+        self.calibration, self.needs_north = calibration, False
+        self._learner, self._valid_from = Learner(calibration.friction), self._health.heard
+        self._since_north.clear()
+
+    def _resting_field(self) -> Vector:
         rest = self._tracker.rest()
         if self.fault or not rest:
             raise NotNow("the arrow must be at rest, and the sensor working")
-        self._since_north.clear()
-        self._valid_from = self._health.heard
-        return north.pointed(self.calibration, self._placing, median_field(rest))
+        return median_field(rest)
 
     def _start_afresh(self) -> None:
         calibration = self.calibration
@@ -143,29 +186,44 @@ class Reader:
         return _HALF_TURN if self.gentle else _FULL_TURN
 
     def _came_to_rest(self, movement: Movement, t: float) -> Decision | Refit | None:
-        travel = max(step.travel for step in movement.steps)
-        if travel < self._enough * 0.9 and not self._ended_unseen(movement, t):
+        travel = max(step.travel for step in movement.before_swings().steps)
+        unseen = self._ended_unseen(movement, t)
+        if travel < self._enough * 0.9 and not unseen:
             if self.needs_north:
                 return None
             if movement.since_pause():  # it may have gone round any number of times
                 return Refused(t, Why.MISSED, movement.began)
             return None if travel < _NOTICED else Refused(t, Why.WEAK, movement.began)
-        if self.calibration.north and not self.needs_north:
-            self._since_north.append(movement)
-            return Refit(self.calibration, tuple(self._since_north), t)
-        return self._judge(movement, t)
-
-    def _judge(self, movement: Movement, t: float) -> Decision | None:
-        unseen = self._ended_unseen(movement, t)
-        placing, wobble = refit(self.calibration, self._placing, (unseen or movement).steps)
-        if self._plausible(placing, wobble):
-            self._placing = placing
-            self.calibration = north.zeroed(self.calibration, placing)
-        else:
-            wobble = math.inf
+        wobble = self._follow_drift(unseen or movement)
         if self.needs_north:
             return None
-        if not unseen and (why := self._foul(movement)):
+        spin = self._spin(movement)
+        if not movement.lingered and spin.may_slip() and (unseen or not self._foul(movement, spin)):
+            self._tracker.linger()
+            return None
+        if self.calibration.north:
+            self._since_north.append(movement)
+            return Refit(self.calibration, tuple(self._since_north), t)
+        return self._judge(movement, spin, wobble, t)
+
+    def _follow_drift(self, movement: Movement) -> float:
+        """Returns the wobble that is left."""
+        placing, wobble = refit(self.calibration, self._placing, movement.steps)
+        if not self._plausible(placing, wobble):
+            return math.inf
+        self._placing, self.calibration = placing, north.after_spin(self.calibration, placing)
+        return wobble
+
+    def _spin(self, movement: Movement) -> Spin:
+        rest, _ = self._locate(median_field(movement.rest))
+        return Spin(Course.of(movement, self.calibration, self._placing), math.radians(rest), self.calibration.friction)
+
+    def _judge(self, movement: Movement, spin: Spin, wobble: float, t: float) -> Decision:
+        if not movement.since_pause() and not self.calibration.north and wobble < math.inf:
+            self._homework = Homework(
+                self._learner, spin.course, spin.is_free(), wobble / self.calibration.curve.radius
+            )
+        if not self._ended_unseen(movement, t) and (why := self._foul(movement, spin)):
             return Refused(t, why, movement.began)
         degrees, miss = self._locate(median_field(movement.rest))
         if from_nearest_line(degrees) < refusal_band(self._error(wobble, miss)):
@@ -175,17 +233,16 @@ class Reader:
     def _ended_unseen(self, movement: Movement, t: float) -> Movement | None:
         return ended_unseen(movement, self.calibration.friction, self._enough, t)
 
-    def _foul(self, movement: Movement) -> Why | None:
+    def _foul(self, movement: Movement, spin: Spin) -> Why | None:
         """What is wrong with the way in which the arrow moved. A player is blamed only for what we saw."""
-        path, friction = self._path(movement), self.calibration.friction
         end = movement.since_pause()
-        if max(to_go for _, to_go in path) < self._enough:
+        if spin.course.travel < self._enough:
             return Why.MISSED if end else Why.WEAK
-        if not self.touch_check or coast.is_free(path, friction):
+        if not self.touch_check or spin.is_free():
             return None
-        if end is None or end.steps[-1].sample.t <= path[-1][0]:
+        if end is None or end.steps[-1].sample.t <= spin.course.path[-1][0]:
             return Why.TOUCHED
-        return None if coast.is_free(self._path(end), friction, whole=False) else Why.MISSED
+        return None if self._spin(end).is_free(whole=False) else Why.MISSED
 
     def _plausible(self, placing: Placing, wobble: float) -> bool:
         return 0.7 < placing.scale < 1.4 and wobble < 0.2 * self.calibration.curve.radius
@@ -197,18 +254,3 @@ class Reader:
         usual = calibration.wobble + calibration.noise
         unexplained = max(0.0, wobble - 2 * usual, miss - 3 * usual)
         return math.hypot(calibration.error, math.degrees(unexplained / calibration.curve.radius))
-
-    def _path(self, movement: Movement) -> coast.Path:
-        """The movement's last turns, with the tracker's rough angles made exact."""
-        curve, placing = self.calibration.curve, self._placing
-        end, _ = curve.nearest(placing.relative(median_field(movement.rest)))
-        path: list[tuple[float, float]] = []
-        for sample, rough, _ in movement.steps:
-            if path and path[-1][0] - sample.t < _PATH_STEP:
-                continue
-            angle, _ = curve.nearest(placing.relative(sample.field), steps=2)
-            travel = rough + math.remainder((end - angle) * movement.way - rough, math.tau)
-            path.append((sample.t, travel))
-            if travel > coast.JUDGED + math.pi:
-                break
-        return path

@@ -2,7 +2,8 @@
 
 import math
 
-from polar_race.compass.coast import ANY_DAY, Friction
+from polar_race.compass.coast import ANY_DAY
+from polar_race.compass.friction import Friction
 from polar_race.compass.motion import Movement
 
 _UNSEEN = math.radians(100)  # with more than this seen after the pause, the coast can be judged as usual

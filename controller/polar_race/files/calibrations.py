@@ -1,6 +1,5 @@
 """The stored calibration, and beside it the reasons not to trust it."""
 
-import zlib
 from contextlib import suppress
 
 import msgspec
@@ -8,6 +7,7 @@ from msgspec.structs import replace
 
 from polar_race.compass.calibration import Calibration, parse_calibration
 from polar_race.compass.failures import Cause
+from polar_race.compass.trust import Event, Trust, after
 from polar_race.errors import NotStored
 from polar_race.files import disk, stored
 from polar_race.files.folder import DataFolder
@@ -15,18 +15,23 @@ from polar_race.files.notices import Code, Notify
 from polar_race.files.permissions import is_shut
 
 
-class Trust(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """What speaks against the stored calibration. With its defaults, nothing does."""
+class Doubts(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """trust.json: what speaks against the stored calibration. With its defaults, nothing does."""
 
     format: int = 1
     failed: str | None = None  # the cause of the last attempt's failure, if it cast doubt on the stored one
     needs_north: bool = False
 
+    @property
+    def trust(self) -> Trust:
+        """Never `SURE`, since nobody has watched the magnet while the table was off."""
+        return Trust.FAILED if self.failed else Trust.NO_NORTH if self.needs_north else Trust.UNCHECKED
 
-def with_doubts(trust: Trust, folder: DataFolder) -> Trust:
+
+def with_markers(doubts: Doubts, folder: DataFolder) -> Doubts:
     """Adds what a full disk kept out of trust.json."""
     failed = Cause.NOT_SAVED if folder.doubt_calibration.exists() else None
-    return Trust(failed=trust.failed or failed, needs_north=trust.needs_north or folder.doubt_north.exists())
+    return Doubts(failed=doubts.failed or failed, needs_north=doubts.needs_north or folder.doubt_north.exists())
 
 
 class CalibrationStore:
@@ -37,71 +42,83 @@ class CalibrationStore:
         self.calibration = stored.load(folder.calibration, parse_calibration, notify, Code.DAMAGED_CALIBRATION)
         self.shut_file = next(filter(is_shut, (folder.calibration, folder.trust)), None)
         was_there = folder.trust.exists()
-        trust = stored.load(folder.trust, stored.parser(Trust), notify, Code.DAMAGED_TRUST)
-        self._saved_calibration, self._saved_trust = self.calibration, trust or Trust()
-        self.trust = with_doubts(self._saved_trust, folder)
-        if was_there and trust is None and not self.shut_file:  # it may have said that the magnet was off
-            self.doubt_north()
+        on_disk = stored.load(folder.trust, stored.parser(Doubts), notify, Code.DAMAGED_TRUST)
+        self._saved_calibration, self._saved_doubts = self.calibration, on_disk or Doubts()
+        doubts = with_markers(self._saved_doubts, folder)
+        self.trust, self.failed = doubts.trust, doubts.failed
         self._doubts_left = folder.doubt_north.exists() or folder.doubt_calibration.exists()
         self._outdated = False  # the calibration on disk is for a compass that may since have been rebuilt
-
-    @property
-    def usable(self) -> Calibration | None:
-        return None if self.trust.failed or self.shut_file else self.calibration
+        self._changed = self._failing = False
+        if was_there and on_disk is None and not self.shut_file:  # it may have said that the magnet was off
+            self.note(Event.LOST_NORTH)
 
     @property
     def tag(self) -> str:
-        """Names one fit of the curve, so that a rebuilt compass starts a fresh tally of spins."""
-        return f"{zlib.crc32(msgspec.json.encode(self.calibration and self.calibration.curve)):08x}"
+        return self.calibration.tag if self.calibration else ""
 
     @property
     def unsaved(self) -> bool:
-        return self.calibration is not self._saved_calibration or self.trust != self._saved_trust or self._doubts_left
+        saved = self._saved_doubts
+        return self._changed or self._doubts_left or (self._doubts.trust, self.failed) != (saved.trust, saved.failed)
+
+    @property
+    def _doubts(self) -> Doubts:
+        return Doubts(failed=self.failed, needs_north=self.trust is Trust.NO_NORTH)
+
+    def note(self, event: Event) -> None:
+        self.trust = after(self.trust, event)
+        if self._failing:  # the plug may be pulled before the next try
+            self._leave_doubts()
+
+    def note_failure(self, cause: Cause, stored_fits: bool) -> None:
+        """An attempt that agrees with the stored calibration casts no doubt on it, but does not end one either."""
+        if not stored_fits or self.failed:
+            self.failed = cause
+            self.note(Event.MISFIT)
 
     def adopt(self, calibration: Calibration) -> None:
         """A new calibration, which ends every doubt."""
-        self.calibration, self.trust, self.shut_file = calibration, Trust(), None
-        self._outdated = True
+        self.calibration, self.failed, self.shut_file = calibration, None, None
+        self._changed = self._outdated = calibration is not self._saved_calibration
+        self.note(Event.CALIBRATED)
 
-    def adopt_if_saved(self, calibration: Calibration) -> None:
-        """The same, but if the disk refuses the calibration, nothing changes."""
+    def write(self, calibration: Calibration) -> None:
+        """Puts it in force only if the disk takes it. The trust stays as it is."""
         stored.save(self._folder.calibration, calibration)
-        self.adopt(calibration)
-        self._saved_calibration, self._outdated = calibration, False
+        self.calibration = self._saved_calibration = calibration
+        self._changed = self._outdated = False
 
     def refine(self, calibration: Calibration) -> None:
-        """A closer fit of the same compass. If it is lost, the one on disk still gives right winds."""
-        self.calibration = calibration
+        """A closer fit of the same compass. If it is lost, the one on disk still gives right winds.
 
-    def note_failure(self, cause: Cause, stored_fits: bool) -> None:
-        needs_north = self.trust.needs_north or (cause is Cause.NO_MAGNET and not stored_fits)
-        self.trust = Trust(failed=None if stored_fits else cause, needs_north=needs_north)
-
-    def doubt_north(self) -> None:
-        self.trust = replace(self.trust, needs_north=True)
+        Friction is learnt from every spin, and is worth a write only when it has changed much.
+        """
+        self.calibration, saved = calibration, self._saved_calibration
+        if saved and not self._changed:
+            reshaped = replace(calibration, friction=saved.friction) != saved
+            self._changed = reshaped or calibration.friction.unlike(saved.friction)
 
     def save(self) -> None:
-        folder = self._folder
+        folder, self._failing = self._folder, True
         try:
-            if self.calibration is not self._saved_calibration:
-                stored.save(folder.calibration, self.calibration)
-                self._saved_calibration, self._outdated = self.calibration, False
-            if self.trust != self._saved_trust:
-                stored.save(folder.trust, self.trust)
-                self._saved_trust = self.trust
+            if self._changed and self.calibration:
+                self.write(self.calibration)
+            if self._doubts != self._saved_doubts:
+                stored.save(folder.trust, self._doubts)
+                self._saved_doubts = self._doubts
         except NotStored:
             self._leave_doubts()
             raise
         if self._doubts_left:
             disk.remove(folder.doubt_north, folder.doubt_calibration)
-            self._doubts_left = False
+        self._doubts_left = self._failing = False
 
     def _leave_doubts(self) -> None:
         """So that the next start does not trust what is on disk, even if the disk is full until then."""
         folder = self._folder
         doubts = {
-            folder.doubt_north: self.trust.needs_north,
-            folder.doubt_calibration: self.trust.failed or (self._outdated and self._saved_calibration),
+            folder.doubt_north: self.trust is Trust.NO_NORTH,
+            folder.doubt_calibration: self.failed or (self._outdated and self._saved_calibration),
         }
         for path, doubted in doubts.items():
             if doubted and not path.exists():

@@ -18,7 +18,7 @@ _OF_FIELD = {"field", "magnetic", "magnetometer", "magn", "mag", "compass", "flu
 
 
 class Column(NamedTuple):
-    """One of t, x, y, z and mark."""
+    """One of t, x, y, z, mark and pause."""
 
     name: str
     unit: str  # empty if the heading gives none
@@ -42,6 +42,8 @@ def plain(cell: str) -> str:
 
 def _short(cell: str) -> tuple[str, str] | None:
     """Such as `X (µT)`, `time_ms` or `mag_x [uT]`."""
+    if plain(cell) == "after_pause":
+        return "pause", ""
     match = _SHORT.fullmatch(plain(cell))
     name = match and _NAMES.get(re.sub("[ _.]", "", match[1]))
     if not match or not name:

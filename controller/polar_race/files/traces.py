@@ -34,6 +34,7 @@ class _Header:
     width: int
     numbers: list[tuple[str, int, float]]  # t, x, y and z: the name, its column, and the factor of its unit
     mark: int | None
+    pause: int | None
     has_time_unit: bool
 
 
@@ -51,7 +52,7 @@ def read_trace(path: Path, tell: Callable[[str], None] = lambda _: None) -> Iter
             yield from chain(start, samples)
         else:
             tell(f"{path}: by their spacing, its times are in {unit}")
-            yield from (Sample(t / _TIME_UNITS[unit], field, mark) for t, field, mark, _ in chain(start, samples))
+            yield from (sample._replace(t=sample.t / _TIME_UNITS[unit]) for sample in chain(start, samples))
 
 
 def _samples(header: _Header, lines: Iterable[tuple[int, str]]) -> Iterator[Sample]:
@@ -102,9 +103,13 @@ def write_trace(path: Path, samples: Iterable[Sample]) -> None:
     """Writes as the samples come, and never over an earlier recording."""
     with writing(path), path.open("x", encoding="utf-8", buffering=1) as file:
         share(file.fileno(), path.parent, 0o666)
-        file.write("t,x,y,z,mark\n")
-        for t, (x, y, z), mark, _ in samples:
-            file.write(f"{t:.5f},{x:.3f},{y:.3f},{z:.3f},{mark}\n")
+        file.writelines(trace_lines(samples))
+
+
+def trace_lines(samples: Iterable[Sample]) -> Iterator[str]:
+    yield "t,x,y,z,mark,after_pause\n"
+    for t, (x, y, z), mark, after_pause in samples:
+        yield f"{t:.5f},{x:.3f},{y:.3f},{z:.3f},{mark},{'1' * after_pause}\n"
 
 
 def _lines(text: io.TextIOWrapper) -> Iterator[tuple[int, str]]:
@@ -163,7 +168,7 @@ def _units_row(number: int, header: _Header, cells: list[str]) -> _Header | None
     found = [Column(name, units[column], column) for name, column, _ in header.numbers]
     if not any(unit for _, unit, _ in found) or any(map(str.isdigit, "".join(unit for _, unit, _ in found))):
         return None
-    return replace(_header(number, header.delimiter, header.width, found), mark=header.mark)
+    return replace(_header(number, header.delimiter, header.width, found), mark=header.mark, pause=header.pause)
 
 
 def _header(number: int, delimiter: str, width: int, found: list[Column]) -> _Header:
@@ -172,13 +177,13 @@ def _header(number: int, delimiter: str, width: int, found: list[Column]) -> _He
         units = SECONDS if name == "t" else MICROTESLA
         if name in columns:
             raise PolarRaceError(f"line {number}: two columns are both {name}; rename or remove one")
-        if name != "mark" and unit not in units:
+        if name in "txyz" and unit not in units:
             usual = "seconds" if name == "t" else "µT"
             raise PolarRaceError(f'line {number}: the unit "{unit}" of {name} is unknown; give it in {usual}')
         columns[name] = (name, column, units.get(unit, 1.0))
     has_time_unit = any(name == "t" and unit for name, unit, _ in found)
-    mark = columns["mark"][1] if "mark" in columns else None
-    return _Header(delimiter, width, [columns[name] for name in "txyz"], mark, has_time_unit)
+    mark, pause = (columns[name][1] if name in columns else None for name in ("mark", "pause"))
+    return _Header(delimiter, width, [columns[name] for name in "txyz"], mark, pause, has_time_unit)
 
 
 def _sample(cells: list[str], header: _Header, line: str) -> Sample | None:
@@ -199,7 +204,8 @@ def _sample(cells: list[str], header: _Header, line: str) -> Sample | None:
     if mark and mark not in DIRECTIONS:
         hint = suggestion(mark, DIRECTIONS)
         raise PolarRaceError(f'the mark "{mark[:20]}" is none of {", ".join(DIRECTIONS)}{hint}')
-    return Sample(t, (x, y, z), mark)
+    paused = header.pause is not None and header.pause < len(cells) and cells[header.pause].strip() == "1"
+    return Sample(t, (x, y, z), mark, paused)
 
 
 def _number(name: str, cells: list[str], column: int) -> float:

@@ -55,8 +55,29 @@ class Find(_Action, frozen=True, tag="find"):
     seat: Seat
 
 
+class RightWind(_Action, frozen=True, tag="right_wind"):
+    """The arrow is where the last wind says."""
+
+
+class WrongWind(Undo, frozen=True, tag="wrong_wind"):
+    """It is not. That wind is taken back, and north must be set again."""
+
+
 class North(_Action, frozen=True, tag="north"):
+    peg: bool = False
+    turn: Annotated[float, msgspec.Meta(ge=-180, le=180)] | None = None  # degrees that the sender has agreed to
+
+
+class Mirror(_Action, frozen=True, tag="mirror"):
+    """The arrow points at E, and the needle at W."""
+
+
+class UndoNorth(_Action, frozen=True, tag="undo_north"):
     pass
+
+
+class MarksWent(_Action, frozen=True, tag="marks_went"):
+    clockwise: bool
 
 
 class Calibrate(_Action, frozen=True, tag="calibrate"):
@@ -79,9 +100,8 @@ class Dismiss(_Action, frozen=True, tag="dismiss"):
     """Clears the notices."""
 
 
-Action = (
-    NewGame | PlayAgain | Roll | Undo | HandOver | Find | North | Calibrate | Mark | StopCalibrating | Prefer | Dismiss
-)
+_AtTheCompass = RightWind | WrongWind | North | Mirror | UndoNorth | Calibrate | Mark | MarksWent | StopCalibrating
+Action = NewGame | PlayAgain | Roll | Undo | HandOver | Find | _AtTheCompass | Prefer | Dismiss
 
 
 # No request can spell the rest: they are not in `Action`.
@@ -114,7 +134,9 @@ class ChangeKey(_Action, frozen=True):
 
 Command = Action | Blow | AskToJoin | Answer | ChangeKey
 Move = NewGame | PlayAgain | Roll | Blow | Undo  # these change the game, and its version
-Stored = Move | HandOver | North | Prefer | ChangeKey  # these are refused unless the disk takes them
+Stored = (
+    Move | HandOver | North | Mirror | UndoNorth | Prefer | ChangeKey
+)  # these are refused unless the disk takes them
 
 
 def parse_action(body: bytes) -> Action:

@@ -11,6 +11,7 @@ from polar_race.compass.calibration import Calibration
 from polar_race.compass.failures import Cause
 from polar_race.compass.fairness import Tally
 from polar_race.compass.reasons import Reason
+from polar_race.compass.tuneup import Advice
 from polar_race.files.journal.games import StoredGame
 from polar_race.files.notices import Notice
 from polar_race.files.settings import Preferences
@@ -47,6 +48,30 @@ class Door(NamedTuple):
         return self.knock is not None and hmac.compare_digest(self.knock.ticket.encode(), (ticket or "").encode())
 
 
+class Ending(NamedTuple):
+    """How the last calibration at this table ended."""
+
+    verdict: Cause | Literal["passed"] | None = None
+    stopped: bool = False  # by a person, with no verdict
+    asks: bool = False  # whether the marks went clockwise, since east and west have changed places
+
+
+class Correction(NamedTuple):
+    """What was last done to north or east, or is waiting for a yes."""
+
+    kind: Literal["asks", "north", "mirrored", "undone"]
+    turn: int = 0  # degrees
+    peg: bool = False
+
+
+class LastWind(NamedTuple):
+    """A wind by compass that can still be disputed."""
+
+    direction: str
+    later: int  # inputs that have followed it
+    asks: bool  # whether the arrow is really there
+
+
 class View(NamedTuple):
     """All that other threads may know of the table, at one moment. Each part fills in its own fields."""
 
@@ -57,7 +82,11 @@ class View(NamedTuple):
     wind: WindStatus = WindStatus(Reason.UNPLUGGED)
     calibration: Calibration | None = None
     calibrating: Progress | None = None
-    calibrated: Cause | Literal["passed"] | None = None  # how the last calibration here ended
+    ending: Ending = Ending()
+    correction: Correction | None = None
+    last_wind: LastWind | None = None
+    magnet_off: bool = False
+    last_advice: tuple[Advice, ...] | None = None  # by the last long spin alone
     tally: Tally = Tally()
     preferences: Preferences = Preferences()
     lights: LightsStatus = LightsStatus()

@@ -27,7 +27,7 @@ _REASONS = {
     ),
     Reason.NEEDS_NORTH: (
         N_("north is not set"),
-        N_("The magnet has been off. Point the arrow at the middle of N, and confirm."),
+        N_("The magnet may have turned. Point the arrow at the middle of N, and confirm."),
     ),
     Reason.NO_CALIBRATION: (N_("not calibrated"), N_("Calibrate the compass. It takes about a minute.")),
     Reason.CALIBRATION_FAILED: (N_("calibration failed"), N_("Calibrate again.")),

@@ -1,6 +1,7 @@
 """All of the virtual table's hardware, and what a visitor can do to it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 from typing import Annotated, Any, Literal
 
@@ -19,7 +20,8 @@ from polar_race.virtual.compass import POINTING, SETTLING, VirtualCompass
 from polar_race.virtual.pins import Pins
 from polar_race.virtual.usb import VirtualPico
 
-Part = Literal["sensor", "magnet", "lights"]
+Part = Literal["sensor", "magnet", "lights", "balance", "clearance"]
+_LOPSIDED, _RUBBING = 0.7, 4.0  # times the dry friction
 
 
 class _Act(msgspec.Struct, forbid_unknown_fields=True, tag=str.lower):
@@ -77,10 +79,14 @@ class Rig:
 
     def snapshot(self) -> dict[str, Any]:
         arrow, spinning = self.compass.arrow()
+        with self.compass.spinner() as spinner:
+            build = spinner.build
         working = {
             "sensor": self.compass.bus.plugged,
             "magnet": self.compass.field.magnet_on,
             "lights": self.pico.plugged,
+            "balance": not build.pull,
+            "clearance": build.rub == 1,
         }
         return {
             "arrow": round(arrow, 2) % 360,
@@ -106,7 +112,8 @@ class Rig:
     def twin(self) -> tuple[VirtualCompass, VirtualClock]:
         """The same compass in virtual time, where a calibration's half minute takes a moment."""
         clock = VirtualClock()
-        twin = VirtualCompass(clock, self._rng)
+        with self.compass.spinner() as spinner:
+            twin = VirtualCompass(clock, self._rng, spinner.build)
         twin.field.magnet_slip = self.compass.field.magnet_slip
         return twin, clock
 
@@ -120,6 +127,13 @@ class Rig:
         bus, field = self.compass.bus, self.compass.field
         if part == "lights":
             (self.pico.plug_in if works else self.pico.unplug)()
+        elif part in ("balance", "clearance"):
+            with self.compass.spinner() as spinner:
+                build = spinner.build
+                if part == "balance":
+                    spinner.build = replace(build, pull=0 if works else _LOPSIDED * build.dry_friction)
+                else:
+                    spinner.build = replace(build, rub=1 if works else _RUBBING)
         elif part == "sensor":
             if works and not bus.plugged:
                 bus.chip.power_up()

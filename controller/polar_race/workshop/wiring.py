@@ -34,7 +34,13 @@ from polar_race.table.runner import Runner
 from polar_race.table.saving import Saving
 from polar_race.table.threads import Loop
 from polar_race.table.view import Feed, View
+from polar_race.table.wind.check import WindCheck
+from polar_race.table.wind.compass import Compass
+from polar_race.table.wind.hearing import Hearing
+from polar_race.table.wind.north import Correcting
 from polar_race.table.wind.part import WindCompass
+from polar_race.table.wind.recorder import Recorder
+from polar_race.table.wind.wizard import Wizard
 from polar_race.workshop.hardware import Hardware
 
 
@@ -47,6 +53,7 @@ class Table(NamedTuple):
     key: Key
     jobs: Jobs
     lighting: Lighting
+    recorder: Recorder  # on the runner's thread alone, through `inbox.call`
     notify: Notify
     loops: dict[str, Loop]  # to be run on threads, or in turn in virtual time
 
@@ -74,13 +81,17 @@ def assemble(
         closing.callback(current.journal.close)
 
         play = Play(current, boards, die, cues, clock)
-        wind = WindCompass(calibrations, preferences, current.journal, inbox, feed, jobs, cues)
+        compass, hearing = Compass(calibrations, jobs), Hearing()
+        wizard = Wizard(compass, hearing, jobs, cues)
+        wind = WindCompass(compass, wizard, hearing, preferences, current.journal, inbox, feed, cues)
+        at_the_compass = [wind, wizard, Correcting(compass, cues), WindCheck(compass, current)]
         joining = Joining(key, cues)
         controls = Controls(inbox, play, wind, joining, preferences, cues)
         lighting = Lighting(hardware.output, feed, notices)
         saving = Saving([calibrations, current, key])
         # Each part ticks, and adds to the view, after those that it reads.
-        parts = [Choices(preferences, cues), boards, play, wind, joining, controls, lighting, notices, saving, cues]
+        parts = [Choices(preferences, cues), boards, play, *at_the_compass, joining, controls]
+        parts += [lighting, notices, saving, cues]
         runner = Runner(parts, inbox, feed)
         for close in (saving.save, current.hurry_spins, runner.close, lighting.close):
             closing.callback(close)
@@ -107,7 +118,8 @@ def assemble(
         def notify(notice: Notice) -> None:
             inbox.call(partial(notices.add, notice))
 
-        yield Table(inbox, feed, current.journal, key, jobs, lighting, notify, {loop.name: loop for loop in running})
+        by_name = {loop.name: loop for loop in running}
+        yield Table(inbox, feed, current.journal, key, jobs, lighting, compass.recorder, notify, by_name)
 
 
 def _watching(name: str, failure: Code, step: Callable[[float], float], feed: Feed) -> Loop:

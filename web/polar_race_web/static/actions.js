@@ -6,7 +6,7 @@ import { complain, noAnswer, notSent } from "./messages.js";
 
 const REST = 1000; // ms for which a button that was just used, on any phone, does nothing
 const PATIENCE = 60000; // the last mark of a calibration waits for its fit
-const MOVES = ["roll", "undo", "play_again"];
+const MOVES = ["roll", "undo", "play_again", "wrong_wind"];
 const unanswered = new Set();
 
 // Gives the table's answer, or null once it has shown why there is none.
@@ -52,7 +52,7 @@ document.addEventListener("click", async (event) => {
   /** @type {HTMLElement} */
   const button = targetOf(event).closest("[data-action], [data-virtual], [data-door], [data-reveal]");
   if (!button || isResting(button)) return;
-  const { action, virtual, door, reveal } = button.dataset;
+  const { action, virtual, door, reveal, then } = button.dataset;
   if (reveal) {
     one(".for-compass").hidden = true;
     one(`#${reveal}`).hidden = false;
@@ -65,15 +65,22 @@ document.addEventListener("click", async (event) => {
   if (MOVES.includes(body.type)) body.version = version;
   button.setAttribute("aria-disabled", "true");
   const done = await send(action ? "/api/actions" : door ? "/api/door" : "/api/virtual", body);
+  if (done && then) location.assign(then);
   done && (door || body.version !== undefined) ? rest([button]) : button.removeAttribute("aria-disabled");
 });
 
 // The version stops a second tap that was made before the first was shown. This stops one made just after.
 // When the layout changes, the finger would land on some other button, so then they all rest.
 let layout = one("#controls button")?.id;
+const AT_COMPASS = ".on-compass .sheet [data-action]";
+const compassLayout = () => String(all(AT_COMPASS).map((button) => button.id));
+let compass = compassLayout();
 on("page", ({ moved, changed }) => {
   const now = one("#controls button")?.id;
   if (moved) rest(all(now === layout ? "#controls .last" : "#controls [data-action], #use-die"));
   if (changed.includes("knocking")) rest(all("#knocking button"));
   layout = now;
+  const atCompass = compassLayout();
+  if (atCompass !== compass) rest(all(AT_COMPASS));
+  compass = atCompass;
 });

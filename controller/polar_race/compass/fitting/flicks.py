@@ -26,13 +26,13 @@ class Coast(NamedTuple):
     angles: Array  # rough, and not wrapped
 
 
-def find_coasts(samples: Sequence[Sample], ellipse: Curve, noise: float) -> list[Coast]:
+def movements_of(samples: Sequence[Sample], ellipse: Curve, noise: float) -> list[Movement]:
     tracker = Tracker(still=max(2 * STILL, 6 * noise / ellipse.radius))
-    return coasts_of(filter(None, (tracker.feed(sample, _phase(ellipse, sample)) for sample in samples)), ellipse)
+    return list(filter(None, (tracker.feed(sample, _phase(ellipse, sample)) for sample in samples)))
 
 
 def coasts_of(movements: Iterable[Movement], ellipse: Curve) -> list[Coast]:
-    seen = (movement.since_pause() or movement for movement in movements)
+    seen = ((movement.since_pause() or movement).before_swings() for movement in movements)
     coasts = list(filter(None, (_coast_of(movement, ellipse) for movement in seen)))[-_MOST_FLICKS:]
     turns = sum(np.ptp(coast.angles) for coast in coasts) / math.tau
     if turns < FEWEST_TURNS:

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polar_race.compass.coast import Friction
 from polar_race.compass.failures import CalibrationFailed, Cause
 from polar_race.compass.fitting.flicks import Coast
 from polar_race.compass.fitting.signal import Array, vector
 from polar_race.compass.fitting.slowing import Slowing, fit_slowing, harmonics, learn_friction
+from polar_race.compass.friction import Friction
 from polar_race.compass.geometry import Curve
 from polar_race.compass.samples import Vector
 

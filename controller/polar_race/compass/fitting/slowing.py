@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polar_race.compass.coast import Friction
 from polar_race.compass.fitting.signal import Array
+from polar_race.compass.friction import Friction
 
-_RIPPLE = 0.12  # how much friction is expected to vary round the dial, as a share of it
+# How much of the slowing is expected in each wave of friction round the dial, and last in a pull toward one side.
+_RIPPLES = np.array([0.12, 0.036, 0.005, 0.005, 0.005, 0.036])
 _FINE = 0.002  # seconds
 
 
@@ -21,6 +22,7 @@ class Slowing(NamedTuple):
     noise: Array  # radians RMS in the seeming angle
     error: float  # radians RMS in the warp
     sway: Array  # the share of each of the two sway terms that shows in the seeming angle
+    ripples: Array  # as `_RIPPLES`, but found in this build
 
     @classmethod
     def guess(cls, times: list[Array], angles: Array) -> "Slowing":
@@ -28,7 +30,7 @@ class Slowing(NamedTuple):
         fits = [(t, np.polynomial.Polynomial.fit(t, part, 3 if np.ptp(part) < 25 else 6)) for t, part in parts]
         smooth = np.concatenate([fit(t) for t, fit in fits])
         speeds = np.concatenate([fit.deriv()(t) for t, fit in fits])
-        return cls(smooth, speeds, 0 * angles, np.hypot(0.01, 0.001 * speeds), math.inf, np.zeros(2))
+        return cls(smooth, speeds, 0 * angles, np.hypot(0.01, 0.001 * speeds), math.inf, np.zeros(2), 0 * _RIPPLES + 1)
 
 
 def harmonics(angles: Array, order: int) -> Array:
@@ -40,7 +42,8 @@ def fit_slowing(times: list[Array], seeming: Array, sways: Array, last: Slowing,
     smooth, speeds = _split(last.angles, times), _split(last.speeds, times)
     own = [_own_terms(t, angles) for t, angles in zip(times, smooth, strict=True)]
     coasting = np.block([[a if a is b else np.zeros((len(a), b.shape[1])) for b in own] for a in own])
-    ripple = np.concatenate([_ripple_terms(*coast) for coast in zip(times, smooth, speeds, strict=True)])
+    friction = np.mean([_last_slowing(*coast) for coast in zip(times, smooth, speeds, strict=True)])
+    ripple = friction * np.concatenate([_ripple_terms(*coast) for coast in zip(times, smooth, strict=True)])
     design = np.column_stack([coasting, ripple, sways, harmonics(seeming, order)])
     first_warp = design.shape[1] - 2 * order
     first_sway = first_warp - 2
@@ -49,7 +52,7 @@ def fit_slowing(times: list[Array], seeming: Array, sways: Array, last: Slowing,
     strides = np.concatenate([np.gradient(angles) for angles in smooth])
     weights = 1 / (last.noise**2 + np.min(last.noise) ** 2 / np.clip(abs(strides), 1e-3, 1))
     expected = np.full(design.shape[1], 1e4)
-    expected[coasting.shape[1] : first_sway] = _RIPPLE * np.array([1, 1, 0.3, 0.3, 0.3, 0.3])
+    expected[coasting.shape[1] : first_sway] = np.repeat(np.hypot(_RIPPLES, last.ripples), 2)
     expected[first_sway:first_warp], expected[first_warp:] = 0.7, 0.3
     covariance = np.linalg.inv((design.T * weights) @ design + np.diag(expected**-2))
     fitted = covariance @ (design.T @ (weights * seeming))
@@ -60,7 +63,8 @@ def fit_slowing(times: list[Array], seeming: Array, sways: Array, last: Slowing,
     new_speeds = np.concatenate([np.gradient(part, t) for part, t in pairs])
     error = math.sqrt(np.trace(covariance[first_warp:, first_warp:]) / 2)
     noise = _noise(seeming - design @ fitted, new_speeds)
-    return Slowing(angles, new_speeds, warp, noise, error, fitted[first_sway:first_warp])
+    ripples = np.sqrt(np.mean(fitted[coasting.shape[1] : first_sway].reshape(-1, 2) ** 2, axis=1))
+    return Slowing(angles, new_speeds, warp, noise, error, fitted[first_sway:first_warp], ripples)
 
 
 def learn_friction(times: list[Array], slowing: Slowing) -> Friction:
@@ -98,13 +102,16 @@ def _own_terms(t: Array, angles: Array) -> Array:
     return terms
 
 
-def _ripple_terms(t: Array, angles: Array, speeds: Array) -> Array:
+def _last_slowing(t: Array, angles: Array, speeds: Array) -> float:
+    near = abs(angles - angles[-1]) < 2 * math.tau
+    return float(np.ptp(speeds[near]) / np.ptp(t[near]))
+
+
+def _ripple_terms(t: Array, angles: Array) -> Array:
     """How the angle answers to friction that varies round the dial, and to a pull toward one side."""
     fine = _fine(t)
-    waves = harmonics(np.interp(fine, t, angles), 2)
-    ending = min(len(t) - 1, max(len(t) // 3, 2))
-    friction = (speeds[-ending] - speeds[-1]) / (t[-1] - t[-ending])
-    pushes = np.column_stack([waves * friction, waves[:, :2] * abs(friction)])
+    waves = harmonics(np.interp(fine, t, angles), len(_RIPPLES) - 1)
+    pushes = np.column_stack([waves * np.sign(angles[-1] - angles[0]), waves[:, :2]])
     return np.column_stack([np.interp(t, fine, _integral(_integral(push, fine), fine)) for push in pushes.T])
 
 

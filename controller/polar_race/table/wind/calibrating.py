@@ -15,6 +15,8 @@ from polar_race.table.wind.hearing import Reading
 _TIME_LIMIT = 600.0  # seconds
 _TIME_TO_FLICK = 2.0  # a "now" before this is a double press, which must not cost a good calibration its trust
 _MOST_FLICKS = 6
+_IDLE = 30.0  # seconds with no flick, after which we look whether there is anything to flick
+_SEEN_AT_REST = (Cause.NO_MAGNET, Cause.FROZEN, Cause.STUCK_AXIS)
 
 
 class Progress(NamedTuple):
@@ -42,6 +44,7 @@ class Fit(NamedTuple):
     stored: Calibration | None
     expected: tuple[Cause, ...] = ()  # these only mean that there is more to do
     sensor_lost: bool = False
+    idle: bool = False  # nobody has asked for it, and the arrow may not have been touched yet
 
     def run(self) -> Calibration | Failure | Cause:
         from polar_race.compass.fitting import calibrate  # numpy
@@ -53,7 +56,8 @@ class Fit(NamedTuple):
         except CalibrationFailed as error:
             if error.cause in self.expected:
                 return error.cause
-            return Failure(error, self.stored is not None and agrees(self.stored, self.samples))
+            stored_fits = agrees(self.stored, self.samples)
+            return error.cause if self.idle and stored_fits else Failure(error, stored_fits)
 
 
 class CalibrationRun:
@@ -68,24 +72,35 @@ class CalibrationRun:
         self.guide = Guide(marks, flicks)
         self.checking = False
         self._began, self._stored, self._last_mark = began, stored, marks[-1]
-        self._flicks_fitted = 0
+        self._flicks_fitted, self._looked_at, self._idle = 0, began, False
 
     def progress(self) -> Progress:
         guide = self.guide
         outline = guide.outline[: len(guide.outline) // 12 * 12]  # so that the page is redrawn less often
         mark = (guide.next_mark or self._last_mark) if guide.marking else None
-        return Progress(guide.flicks, guide.flicks_wanted, mark, self.checking, tuple(outline), tuple(guide.taken))
+        return Progress(
+            guide.flicks,
+            guide.flicks_wanted,
+            mark,
+            self.checking and not self._idle,
+            tuple(outline),
+            tuple(guide.taken),
+        )
 
     def expired(self, now: float) -> bool:
         return now - self._began > _TIME_LIMIT and not self.checking
 
-    def review(self, sensor_lost: bool) -> Fit | None:
+    def review(self, now: float, sensor_lost: bool) -> Fit | None:
         """After new samples. Feeble flicks earn a request for another."""
         guide = self.guide
         if self.checking:
             return None
         if sensor_lost:
             return self._fit()._replace(sensor_lost=True)
+        if not guide.marking and not guide.flicks and now - self._looked_at > _IDLE:
+            self._looked_at, recent = now, tuple(sample for sample in guide.samples if now - sample.t < _IDLE / 3)
+            self.checking = self._idle = True
+            return Fit(recent, self._stored, tuple(set(Cause) - set(_SEEN_AT_REST)), idle=True)
         if guide.marking or guide.flicks < guide.flicks_wanted:
             return None
         if guide.flicks < _MOST_FLICKS:
@@ -105,9 +120,11 @@ class CalibrationRun:
 
     def take(self, outcome: Calibration | Failure | Cause) -> Calibration | Failure | None:
         """The run's result, or None if it goes on."""
-        self.checking = False
+        idle, self.checking, self._idle = self._idle, False, False
         if not isinstance(outcome, Cause):
             return outcome
+        if idle:
+            return None
         if outcome is Cause.FEW_TURNS:
             self.guide.flicks_wanted = self._flicks_fitted + 1
         else:
@@ -129,7 +146,7 @@ def conduct(
         if run.expired(now):
             break
         try:
-            fit = run.review(lost) or (run.confirm(now) if ready(run.guide) else None)
+            fit = run.review(now, lost) or (run.confirm(now) if ready(run.guide) else None)
         except NotNow as error:
             complain(str(error))
             continue

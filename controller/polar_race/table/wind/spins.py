@@ -10,7 +10,7 @@ from polar_race.files.journal.games import Journal, StoredSpin
 
 
 class SpinLog:
-    """Each fit of the curve has a tally of its own."""
+    """Each calibration has a tally of its own."""
 
     def __init__(self, journal: Journal, store: CalibrationStore) -> None:
         self._journal, self._store = journal, store

@@ -11,7 +11,7 @@ from polar_race.compass.health import field_trouble
 from polar_race.compass.samples import ONLY_A_MAGNET, WEAKEST, Cleaner, Sample, median_field, saturated
 from polar_race.devices import lis3mdl
 from polar_race.errors import NotAllowed, PolarRaceError
-from polar_race.files.calibrations import Trust
+from polar_race.files.calibrations import Doubts
 from polar_race.text import status
 from polar_race.text.catalog import language
 from polar_race.workshop.checks.findings import SKIPPED, Finding, Found
@@ -27,7 +27,7 @@ class CompassSnapshot(NamedTuple):
     raw: tuple[Sample, ...] = ()
     seconds: float = 0.0  # that those took
     calibration: Calibration | None = None
-    trust: Trust = Trust()
+    doubts: Doubts = Doubts()
     unreadable: PolarRaceError | None = None  # the calibration's file, or the trust's
     magnet: float | None = None  # µT, the radius of the loop that the field ran round in a flick
 
@@ -92,9 +92,9 @@ def check_calibration(seen: CompassSnapshot) -> Finding:
         return Finding(Found.SHUT_FILE, str(seen.unreadable))
     if seen.unreadable or seen.calibration is None:
         return Finding(Found.NO_CALIBRATION, f"{seen.unreadable or 'there is none'}{remedy}")
-    if seen.trust.failed:
+    if seen.doubts.failed:
         return Finding(Found.DOUBTED_CALIBRATION, f"the last attempt failed{remedy}")
-    if seen.trust.needs_north:
+    if seen.doubts.needs_north:
         return Finding(Found.DOUBTED_CALIBRATION, f"the magnet has been off, so north is unknown{remedy}")
     if seen.samples and not _fits_calibration(seen):
         return Finding(Found.DOUBTED_CALIBRATION, f"the field is no longer what it was{remedy}")

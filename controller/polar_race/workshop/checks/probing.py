@@ -16,7 +16,7 @@ from polar_race.devices.pico import TIME_TO_CONNECT, Pico
 from polar_race.errors import PolarRaceError
 from polar_race.files import stored
 from polar_race.files.boards import load_board
-from polar_race.files.calibrations import Trust, with_doubts
+from polar_race.files.calibrations import Doubts, with_markers
 from polar_race.files.disk import exists, writing
 from polar_race.files.folder import DataFolder
 from polar_race.files.journal.database import Database
@@ -96,10 +96,10 @@ class Probe:
         try:
             if exists(folder.calibration):
                 seen = seen._replace(calibration=stored.read(folder.calibration, parse_calibration))
-            trust = stored.read(folder.trust, stored.parser(Trust)) if folder.trust.exists() else Trust()
+            doubts = stored.read(folder.trust, stored.parser(Doubts)) if folder.trust.exists() else Doubts()
         except PolarRaceError as error:
             return seen._replace(unreadable=error)
-        return seen._replace(trust=with_doubts(trust, folder))
+        return seen._replace(doubts=with_markers(doubts, folder))
 
     def _field_of_a_flick(self) -> float | None:
         if self._devices.rig:

@@ -1,0 +1,70 @@
+"""Whether a hand was on the arrow. If the pivot could have done it, the player is believed."""
+
+import math
+
+from polar_race.compass import coast
+from polar_race.compass.course import Course
+from polar_race.compass.friction import Friction
+from polar_race.compass.study import Study, study
+
+_CATCH = 0.08  # seconds that a finger may take to stop the arrow
+_LEAST = math.radians(230)  # of free coast, to study
+_BEYOND_A_HAND = math.radians(310)  # no stroke slows down over so much, so how it began does not matter
+_MOST = 2.1 * math.tau
+_FITS = 2.5  # the largest misfit
+_UNSURE = 0.25  # the share by which friction and gravity may be off at one place
+_MISPLACED = math.radians(15)  # by which a rub may be
+_EVEN = 0.25  # pull and rub, as a share of the dry friction, that the test for an even coast allows for
+_SLIPS = 0.7  # gravity, as a share of the friction, from which the arrow may not stay where it stopped
+_PARTS = [(part + 0.5) / 8 for part in range(8)]
+
+
+class Spin:
+    """A course, and the angle at which the arrow came to rest after any swings."""
+
+    def __init__(self, course: Course, rest: float, usual: Friction) -> None:
+        self.course, self._rest, self._usual = course, rest, usual
+        stretch = [(t, to_go) for t, to_go in course.stretch(_CATCH) if to_go < _MOST]
+        self._free = stretch[-1][1] if len(stretch) >= 8 else 0.0
+        self._study = study(course, stretch, usual) if self._free >= _LEAST else None
+        self._frictions = [usual, self._study.friction] if self._study else [usual]
+
+    def is_free(self, whole: bool = True) -> bool:
+        """It slowed evenly, or else as this arrow does at that place. One that is not `whole` lacks its beginning."""
+        path = self.course.path
+        coasted = coast.is_free(path, self._usual, whole) or (
+            self._study is not None
+            and any(math.hypot(*each.pull) + max(each.rub) > _EVEN * each.dry for each in self._frictions)
+            and self._arrived(self._study)
+            and (self._free >= _BEYOND_A_HAND or not whole or coast.launched(path))
+        )
+        return coasted and self._swung_freely()
+
+    def may_slip(self) -> bool:
+        return any(abs(each.gravity(self._rest)) > _SLIPS * each.grip(self._rest) for each in self._frictions)
+
+    def _arrived(self, own: Study) -> bool:
+        """The energy that it had shortly before its stop was used up just there."""
+        friction, course, step = own.friction, self.course, own.to_go / len(_PARTS)
+        if own.misfit > _FITS or not coast.ANY_DAY**-2 <= friction.mean_dry / self._usual.mean_dry <= coast.ANY_DAY**2:
+            return False
+        least, most = 0.0, 0.01 * friction.mean_dry + 0.05 * math.hypot(*self._usual.pull)
+        for part in _PARTS:
+            angle = course.angle(part * own.to_go)
+            grips = [friction.grip(angle + off) for off in (-_MISPLACED, 0, _MISPLACED)]
+            others = friction.slowing(angle, own.speed * math.sqrt(part), course.way) - friction.grip(angle)
+            unsure = _UNSURE * abs(friction.gravity(angle))
+            least += step * ((1 - 2 * _UNSURE) * min(grips) + others - unsure)
+            most += step * ((1 + _UNSURE) * max(grips) + others + unsure)
+        return least <= own.speed**2 / 2 <= most
+
+    def _swung_freely(self) -> bool:
+        """Gravity can take it back, but only as far as the friction lets it."""
+        end, back = self.course.end, -self.course.way
+        swing = (back * (self._rest - end) + 0.5) % math.tau - 0.5
+        places = [end + back * swing * part for part in _PARTS]
+        return swing < math.radians(4) or any(
+            back * each.gravity(end) > _SLIPS * each.grip(end)
+            and back * sum(map(each.gravity, places)) > _SLIPS * sum(map(each.grip, places))
+            for each in self._frictions
+        )

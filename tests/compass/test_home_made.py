@@ -1,0 +1,125 @@
+"""Arrows that are lopsided, rub the dial, or change after their calibration."""
+
+import math
+from dataclasses import replace
+from random import Random
+
+import msgspec
+import pytest
+
+from polar_race.compass.decisions import Wind
+from polar_race.compass.fitting import calibrate
+from polar_race.compass.friction import Friction
+from polar_race.compass.geometry import direction_at
+from polar_race.compass.reader import Reader
+from polar_race.compass.tuneup import favoured
+from polar_race.virtual.build import Build
+from polar_race.virtual.spinner import Spinner
+from tests.compass.test_reader import honest
+from tests.support.builds import HOME_MADE, random_build
+from tests.support.recording import Recording
+
+CARD = Build(dry_friction=10, viscous_friction=0.05, air=0.004)
+
+
+def reader_for(build, seed=1):
+    return Reader(calibrate(Recording(build, seed, rate=80).calibration(flicks=3, mark_error=0.5)))
+
+
+def taken(reader, play, *acts):
+    """Whether each act was believed. Any that was must have been read right, and after its last swing."""
+    play.samples, play.acts = [], []
+    for act in acts:
+        play.do(*(act if isinstance(act, tuple) else [act]))
+    answers = [(act, honest(decisions)) for act, decisions in play.answers(reader.read(play.samples))]
+    for act, decisions in answers:
+        for decision in decisions:
+            assert decision.t > act.stop
+            assert not isinstance(decision, Wind) or decision.direction == direction_at(act.angle)
+    return [bool(decisions) for _, decisions in answers]
+
+
+@pytest.mark.parametrize("kind", HOME_MADE)
+@pytest.mark.parametrize("seed", range(2))
+def test_honest_spins_are_taken_cheats_are_not_and_the_advice_fits(kind, seed):
+    build = random_build(kind, Random(seed))
+    reader, play = reader_for(build, seed), Recording(build, seed + 100, rate=80)
+    advice = {"lopsided": [("lopsided", build.hangs_at)], "rubbing": [("rubs", build.rubs_at)]}.get(kind, [])
+    assert [each.flaw for each in reader.calibration.advice] == [flaw for flaw, _ in advice]
+    for each, (_, degrees) in zip(reader.calibration.advice, advice, strict=True):
+        assert abs(math.remainder(each.degrees - degrees, 360)) < 20
+    assert taken(reader, play, *["spin"] * 8, "hand_placed", ("finger_stop", 3)) == [True] * 8 + [False] * 2
+
+
+@pytest.mark.parametrize(("change", "flaw"), [({"dry_friction": 35}, "stiff"), ({"play": 0.9}, "loose")])
+def test_a_stiff_or_loose_pivot_is_named(change, flaw):
+    assert [each.flaw for each in reader_for(replace(CARD, **change)).calibration.advice] == [flaw]
+
+
+@pytest.mark.parametrize("past_the_edge", [0.1, 0.5, 3, 30])
+def test_an_arrow_that_hesitates_before_it_swings_back_is_read_after_the_swing(past_the_edge):
+    build = replace(CARD, pull=16, hangs_at=0, friction_ripple=0)
+    reader, play = reader_for(build), Recording(build, 2, rate=80)
+    play.spin(4)
+    play.wait(0.2)
+    spinner, way = play.spinner, math.copysign(1, play.spinner.speed)
+    # Where friction just fails to hold it, near the top. Then the speed from which it first stops there.
+    angle = way * math.pi
+    while abs(spinner._gravity(angle)) < spinner._friction(angle):
+        angle -= way * 1e-4
+    angle, speed = angle - way * math.radians(past_the_edge), 0.0
+    while abs(speed) < abs(spinner.speed) or abs(math.remainder(angle - spinner.angle, math.tau)) > 0.01:
+        half = speed + spinner._slowing(angle, speed, way) * 5e-5
+        angle, speed = angle - half * 1e-4, speed + spinner._slowing(angle - half * 5e-5, half, way) * 1e-4
+    spinner.angle, spinner.speed = angle, speed
+    play.settle()
+    stopped = play.now
+    play.wait(1.5)
+    (decision,) = honest(reader.read(play.samples))
+    assert decision.t > stopped
+    assert abs(math.remainder(decision.angle - math.degrees(spinner.angle), 360)) < 1.5
+    assert abs(math.remainder(decision.angle, 360)) < 60
+
+
+def test_an_even_arrow_that_is_pushed_back_as_it_stops_was_touched():
+    reader, play = reader_for(CARD), Recording(CARD, 2, rate=80)
+    play.spin(4)
+    play.wait(0.2)
+    back = -math.copysign(0.8, play.spinner.speed)
+    play.settle()
+    play.spinner.stroke(back, 0.4)
+    play.wait(2)
+    assert [decision.why for decision in reader.read(play.samples)] == ["touched"]
+
+
+@pytest.mark.parametrize(
+    ("change", "flaws"), [({"pull": 14}, ["lopsided"]), ({"rub": 5}, ["rubs"]), ({"dry_friction": 19}, [])]
+)
+def test_it_follows_a_table_that_is_tilted_or_a_pivot_that_wears_and_north_stays(change, flaws):
+    reader = reader_for(CARD)
+    before, play = reader.calibration, Recording(replace(CARD, **change), 3, rate=80)
+    taken(reader, play, ("spin", 5), ("spin", 6))
+    assert all(taken(reader, play, *["spin"] * 8))
+    assert [each.flaw for each in reader.calibration.advice] == flaws
+    assert msgspec.structs.replace(reader.calibration, friction=before.friction) == before
+
+
+@pytest.mark.parametrize("touch_check", [True, False])
+def test_a_finger_that_always_brakes_at_the_same_place_is_not_learnt(touch_check):
+    reader, play = reader_for(CARD), Recording(CARD, 4, rate=80)
+    reader.touch_check = touch_check
+    taken(reader, play, *[("braked", 90)] * 10)
+    reader.touch_check = True
+    assert (reader.calibration.advice, taken(reader, play, *[("braked", 90)] * 3)) == ((), [False] * 3)
+
+
+def test_the_winds_said_to_be_favoured_are_those_that_come_too_often():
+    build, rng = replace(CARD, pull=7, hangs_at=90), Random(1)
+    spinner, stops = Spinner(build, rng), []
+    for _ in range(400):
+        spinner.flick(rng.uniform(1.5, 2.5))
+        spinner.advance(spinner.now + 10)
+        stops.append(direction_at(math.degrees(spinner.angle)))
+    said = favoured(Friction(10, 0.05, pull=(0, 7)), 1)
+    assert said == ["SE", "S", "SW"]
+    assert sum(map(stops.count, said)) > 1.25 * len(stops) * len(said) / 8

@@ -1,0 +1,53 @@
+import json
+
+from polar_race.compass.decisions import Wind
+from polar_race.files import stored
+from polar_race.files.traces import write_trace
+from polar_race.table.wind.recorder import KEPT
+
+
+def read_back(take, run, tmp_path):
+    trace, calibration = tmp_path / f"{len(take.numbers)}.csv", tmp_path / "calibration.json"
+    write_trace(trace, take.samples())
+    stored.save(calibration, take.calibration)
+    lines = run("compass", "read", "--trace", trace, "--calibration", calibration, "--json").stdout.splitlines()
+    return [line.get("direction") or line.get("why") for line in map(json.loads, lines)]
+
+
+def decided(take):
+    return [d.direction if isinstance(d, Wind) else getattr(d, "why", None) for d in take.decisions]
+
+
+def test_the_last_two_minutes_give_the_same_decisions_pauses_and_faults_included(table, run, tmp_path):
+    table.held |= {"lights", "sound"}
+    table.do("break", part="balance")
+    while table.clock() < 1000 + KEPT + 10:
+        table.flick()
+        table.run(4)
+    table.rig.compass.field.nearby = (40, -30, 10)
+    table.do("flick")
+    table.run(0.5)
+    table.pause(1.3)
+    table.settle()
+    for act in ("break", "mend"):
+        table.do(act, part="sensor")
+        table.run(2)
+    table.flick(0.9)
+    (take,) = table.table.recorder.takes()
+    samples = list(take.samples())
+    assert KEPT <= samples[-1].t - samples[0].t < KEPT + 15
+    assert sum(sample.after_pause for sample in samples) == 1
+    assert decided(take)[-3:] == ["unplugged", None, "weak"]
+    assert read_back(take, run, tmp_path) == decided(take)
+
+
+def test_what_led_up_to_a_new_north_is_kept_with_the_calibration_of_its_time(table, run, tmp_path):
+    table.rig.compass.field.magnet_slip = 90
+    table.flick()
+    table.do("point", direction="N")
+    table.act("north")
+    table.flick(6)
+    table.flick()
+    takes = table.table.recorder.takes()
+    assert [read_back(take, run, tmp_path) for take in takes] == [decided(take) for take in takes]
+    assert [len(take.decisions) > 0 for take in takes] == [True, True]
