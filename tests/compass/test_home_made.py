@@ -65,7 +65,7 @@ def test_an_arrow_that_hesitates_before_it_swings_back_is_read_after_the_swing(p
     spinner, way = play.spinner, math.copysign(1, play.spinner.speed)
     # Where friction just fails to hold it, near the top. Then the speed from which it first stops there.
     angle = way * math.pi
-    while abs(spinner._gravity(angle)) < spinner._friction(angle):
+    while abs(spinner._gravity(angle)) < spinner.friction_at(angle):
         angle -= way * 1e-4
     angle, speed = angle - way * math.radians(past_the_edge), 0.0
     while abs(speed) < abs(spinner.speed) or abs(math.remainder(angle - spinner.angle, math.tau)) > 0.01:
@@ -79,6 +79,18 @@ def test_an_arrow_that_hesitates_before_it_swings_back_is_read_after_the_swing(p
     assert decision.t > stopped
     assert abs(math.remainder(decision.angle - math.degrees(spinner.angle), 360)) < 1.5
     assert abs(math.remainder(decision.angle, 360)) < 60
+
+
+@pytest.mark.parametrize("change", [{"pull": 8}, {"rub": 4}])
+def test_a_small_childs_flicks_are_taken_on_a_gentle_table(change):
+    build = replace(CARD, **change)
+    reader, play = reader_for(build), Recording(build, 5, rate=80)
+    reader.gentle = True
+    for _ in range(10):
+        play.do("spin", play.speed_to_coast(0.8))
+    whys = [getattr(decision, "why", None) for decision in reader.read(play.samples)]
+    assert "touched" not in whys
+    assert whys.count("weak") < 5
 
 
 def test_an_even_arrow_that_is_pushed_back_as_it_stops_was_touched():

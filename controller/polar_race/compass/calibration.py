@@ -109,10 +109,10 @@ def same_hand(one: Calibration, other: Calibration) -> bool:
 def refusal_band(error: float) -> float:
     """Degrees on each side of a line within which no wind is called.
 
-    About 2.5 times a full calibration's error leaves one wrong wind in 10,000. A wider error gets a smaller
-    multiple, down to 2.1, or players would do little but spin again. Under 1°, players could not tell either.
+    About 2.5 times the error of marks set by hand leaves one wrong wind in 10,000. A smaller error can afford 3 times.
+    A wider one gets as little as 2.1, or players would do little but spin again.
     """
-    return max(min(2.6 * error, 0.6 + 1.75 * error), 2.1 * error, 1.0)
+    return max(min(3 * error, 0.6 + 1.75 * error), 2.1 * error, 0.8)
 
 
 def parse_calibration(data: object) -> Calibration:

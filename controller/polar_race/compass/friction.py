@@ -1,10 +1,12 @@
 """How one arrow slows. Angles here are radians clockwise from N, and a slowing is in rad/s²."""
 
 import math
+from statistics import fmean
 
 import msgspec
 
 PLACES = 24  # evenly spaced round the dial from N, at which rubbing is kept
+_TYPICAL = 6.0  # radians a second
 
 
 class Friction(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -20,6 +22,11 @@ class Friction(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def mean_dry(self) -> float:
         return self.dry + sum(self.rub) / PLACES
 
+    @property
+    def typical(self) -> float:
+        """The slowing in a coast's last turn, on average."""
+        return self.mean_dry + (self.viscous + self.air * _TYPICAL) * _TYPICAL
+
     def grip(self, angle: float) -> float:
         """The dry friction at one place."""
         index, share = divmod(angle / math.tau * PLACES, 1)
@@ -34,9 +41,14 @@ class Friction(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def unlike(self, other: "Friction") -> bool:
         """Whether the two differ by more than one day does from another."""
-        angles = [math.tau * place / PLACES for place in range(PLACES)]
-        apart = max(abs(self.grip(a) - other.grip(a)) + abs(self.gravity(a) - other.gravity(a)) for a in angles)
-        return apart > 0.5 * min(each.dry + max(each.rub) for each in (self, other))
+        usual = max(self.typical, other.typical)
+        pairs = (pair for way in (1, -1) for pair in zip(self._by_quarter(way), other._by_quarter(way), strict=True))
+        return any(abs(mine - theirs) > 0.5 * max(mine, theirs, usual) for mine, theirs in pairs)
+
+    def _by_quarter(self, way: int) -> list[float]:
+        """The slowing over the quarter of the dial that begins at each place. A rub's edges are never known exactly."""
+        slowings = 2 * [self.slowing(math.tau * place / PLACES, _TYPICAL, way) for place in range(PLACES)]
+        return [fmean(slowings[place : place + PLACES // 4]) for place in range(PLACES)]
 
     def mirrored(self) -> "Friction":
         """With east and west swapped."""

@@ -16,7 +16,7 @@ from polar_race.compass.tuneup import Advice, advise
 _FEWEST_TURNS = 1.4  # a hand's stroke slows down over half as many
 _TELLS = 2.5  # turns, from which one coast is enough for advice
 _FLICK_TO_FLICK = 0.12  # how much friction differs, as a share of it
-_RIPPLE = 0.08  # and round a sound dial
+_RIPPLE = 0.04  # and round a sound dial
 _FITS = 2.0  # the largest misfit of a coast that nothing touched
 _KEPT, _FADES = 6, 0.7  # lessons, and the weight of each as a share of the next one's
 
@@ -52,12 +52,17 @@ class Learner:
 
     def __init__(self, friction: Friction) -> None:
         self._friction = friction
+        self._before_surprise: Friction | None = None
         self._lessons = deque([_as_lesson(friction)], maxlen=_KEPT)
 
     def take(self, course: Course, honest: bool) -> tuple[Friction, Lesson] | None:
         if (lesson := lesson_of(course, honest, self._friction)) is None:
             return None
         self._lessons.append(lesson)
+        known, before = self._friction, self._before_surprise
+        self._before_surprise = known if lesson.friction.unlike(known) else None
+        if before and lesson.friction.unlike(before):  # twice running, so the build has changed
+            self._lessons = deque(list(self._lessons)[-2:], maxlen=_KEPT)
         self._friction = learn(self._lessons, self._friction)
         return self._friction, lesson
 
@@ -107,18 +112,20 @@ def _fit(normal: Rows, usual: Friction) -> list[float]:
     Coasts that all go one way cannot tell a pull from friction that rises and falls smoothly round the dial. So each
     round lets friction differ only where the round before found more of it, which leaves rubs and nothing else.
     """
-    first, dry = len(normal) - SMOOTH - PLACES, usual.dry
-    smooth = [(dry, dry), (usual.viscous, 0.3), (usual.air, 0.01), *((pull, dry) for pull in usual.pull)]
-    spreads = [dry] * PLACES
+    first, scale = len(normal) - SMOOTH - PLACES, usual.typical
+    smooth = [(usual.dry, scale), (usual.viscous, 0.3), (usual.air, 0.01)]
+    pull, spreads = 0.2 * scale, [4 * scale] * PLACES
     for _ in range(4):
         rows = [row.copy() for row in normal]
-        for index, (value, spread) in enumerate([*smooth, *((0.0, spread) for spread in spreads)], first):
+        expected = [*smooth, *((value, pull) for value in usual.pull), *((0.0, spread) for spread in spreads)]
+        for index, (value, spread) in enumerate(expected, first):
             expect(rows, index, value, spread)
         fitted = solve(rows)
         sizes = fitted[first:]
         rub, level = sizes[SMOOTH:], median(sizes[SMOOTH:])
         near = [(rub[place - 2] + 2 * rub[place - 1] + rub[place]) / 4 - level for place in range(PLACES)]
-        spreads = [math.hypot(_RIPPLE * dry, max(extra, 0)) for extra in near[1:] + near[:1]]
+        spreads = [math.hypot(_RIPPLE * scale, 1.5 * max(extra, 0)) for extra in near[1:] + near[:1]]
+        pull = math.hypot(0.2 * scale, math.dist(sizes[3:SMOOTH], usual.pull))
         for index in (1, 2):  # neither can speed the arrow up
             smooth[index] = (0.0, 1e-5) if sizes[index] < 0 else smooth[index]
     return fitted

@@ -16,7 +16,7 @@ _FEWEST_AT_REST = 6
 _LONGEST_SWING = math.radians(240)
 _LINGER = 0.75  # seconds. An arrow that friction only just fails to hold takes this long to show it.
 _FLICKED = 12.0  # radians a second: no swing is this fast
-_CREEP = 1 / 8  # of `still`
+_CREEP = 1 / 7  # of `still`
 
 
 class Step(NamedTuple):
@@ -114,10 +114,11 @@ class Tracker:
     def _has_lingered(self, now: float) -> bool:
         if self._lingering is None:
             return True
-        since, place = self._lingering
-        if abs(math.remainder(self._place() - place, math.tau)) > _CREEP * self._still:
-            self._lingering = now, self._place()
-            return False
+        (since, place), here = self._lingering, self._place()
+        crept = abs(math.remainder(here - place, math.tau))
+        if crept > (self._still if now - since < _LINGER else _CREEP * self._still):
+            since, place = now, here
+        self._lingering = since, here if now - since < self._settle / 2 else place  # once it has quite arrived
         return now - since >= _LINGER
 
     def _is_still(self) -> bool:

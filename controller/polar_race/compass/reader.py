@@ -216,7 +216,8 @@ class Reader:
 
     def _spin(self, movement: Movement) -> Spin:
         rest, _ = self._locate(median_field(movement.rest))
-        return Spin(Course.of(movement, self.calibration, self._placing), math.radians(rest), self.calibration.friction)
+        course = Course.of(movement, self.calibration, self._placing)
+        return Spin(course, math.radians(rest), self.calibration.friction, self._enough)
 
     def _judge(self, movement: Movement, spin: Spin, wobble: float, t: float) -> Decision:
         if not movement.since_pause() and not self.calibration.north and wobble < math.inf:

@@ -6,15 +6,15 @@ from polar_race.compass import coast
 from polar_race.compass.course import Course
 from polar_race.compass.friction import Friction
 from polar_race.compass.study import Study, study
+from polar_race.compass.tuneup import is_uneven
 
 _CATCH = 0.08  # seconds that a finger may take to stop the arrow
-_LEAST = math.radians(230)  # of free coast, to study
+_LEAST = 0.65  # of the travel that makes a spin: the least free coast to study
 _BEYOND_A_HAND = math.radians(310)  # no stroke slows down over so much, so how it began does not matter
 _MOST = 2.1 * math.tau
 _FITS = 2.5  # the largest misfit
 _UNSURE = 0.25  # the share by which friction and gravity may be off at one place
 _MISPLACED = math.radians(15)  # by which a rub may be
-_EVEN = 0.25  # pull and rub, as a share of the dry friction, that the test for an even coast allows for
 _SLIPS = 0.7  # gravity, as a share of the friction, from which the arrow may not stay where it stopped
 _PARTS = [(part + 0.5) / 8 for part in range(8)]
 
@@ -22,11 +22,11 @@ _PARTS = [(part + 0.5) / 8 for part in range(8)]
 class Spin:
     """A course, and the angle at which the arrow came to rest after any swings."""
 
-    def __init__(self, course: Course, rest: float, usual: Friction) -> None:
+    def __init__(self, course: Course, rest: float, usual: Friction, enough: float) -> None:
         self.course, self._rest, self._usual = course, rest, usual
         stretch = [(t, to_go) for t, to_go in course.stretch(_CATCH) if to_go < _MOST]
         self._free = stretch[-1][1] if len(stretch) >= 8 else 0.0
-        self._study = study(course, stretch, usual) if self._free >= _LEAST else None
+        self._study = study(course, stretch, usual) if self._free >= _LEAST * enough else None
         self._frictions = [usual, self._study.friction] if self._study else [usual]
 
     def is_free(self, whole: bool = True) -> bool:
@@ -34,7 +34,7 @@ class Spin:
         path = self.course.path
         coasted = coast.is_free(path, self._usual, whole) or (
             self._study is not None
-            and any(math.hypot(*each.pull) + max(each.rub) > _EVEN * each.dry for each in self._frictions)
+            and any(map(is_uneven, self._frictions))
             and self._arrived(self._study)
             and (self._free >= _BEYOND_A_HAND or not whole or coast.launched(path))
         )

@@ -49,6 +49,10 @@ def advise(friction: Friction, wobble: float) -> tuple[Advice, ...]:
     return tuple(Advice(flaw, degrees) for flaw, (shows, degrees) in zip(Flaw, found, strict=True) if shows)
 
 
+def is_uneven(friction: Friction) -> bool:
+    return any(each.degrees is not None for each in advise(friction, 0))
+
+
 @lru_cache(maxsize=6)
 def favoured(friction: Friction, *ways: int) -> list[str]:
     """The winds that come too often when the arrow is flicked these ways: 1 is clockwise, and -1 anticlockwise."""
@@ -58,12 +62,11 @@ def favoured(friction: Friction, *ways: int) -> list[str]:
 
 def _stops(friction: Friction, way: int) -> list[float]:
     """Where it comes to rest, for energies that are evenly spread over what one turn takes."""
-    spare, a_turn = 2 * math.hypot(*friction.pull), math.tau * friction.mean_dry
-    return [_rest(friction, way, spare + a_turn * (share + 0.5) / 96) for share in range(96)]
+    return [_rest(friction, way, math.tau * friction.mean_dry * (share + 0.5) / 96) for share in range(96)]
 
 
 def _rest(friction: Friction, way: int, energy: float) -> float:
-    angle, step = 0.0, math.radians(5)
+    angle, step = math.atan2(-friction.pull[1], -friction.pull[0]), math.radians(5)  # from the top
     for _ in range(4):  # swings
         while (used := step * friction.slowing(angle + way * step / 2, 0, way)) <= energy:
             angle, energy = angle + way * step, energy - used

@@ -7,7 +7,7 @@ from random import Random
 from polar_race.virtual.build import Build
 
 _STEP = 0.002
-_EARTH_PULL = 0.25  # rad/s²: the magnet is itself a compass needle
+EARTH_PULL = 0.25  # rad/s²: the magnet is itself a compass needle
 _ROCKING_RATE = math.tau * 17
 _ROCKING_FADES = 0.12  # seconds
 
@@ -37,7 +37,7 @@ class Spinner:
 
     @property
     def moving(self) -> bool:
-        slips = self.build.pull and abs(self._gravity(self.angle)) > self._friction(self.angle)
+        slips = self.build.pull and abs(self._gravity(self.angle)) > self.friction_at(self.angle)
         return self.held or self.speed != 0 or bool(slips)
 
     def flick(self, turns_a_second: float, seconds: float = 0.05) -> None:
@@ -104,10 +104,10 @@ class Spinner:
         self.speed, self.now = speed, until
 
     def _slowing(self, angle: float, speed: float, way: float) -> float:
-        friction = self._friction(angle) + self._viscous * abs(speed) + self.build.air * speed**2
+        friction = self.friction_at(angle) + self._viscous * abs(speed) + self.build.air * speed**2
         return way * friction - self._gravity(angle)
 
-    def _friction(self, angle: float) -> float:
+    def friction_at(self, angle: float) -> float:
         build = self.build
         inside = build.rub_width / 2 - abs(math.remainder(math.degrees(angle) - build.rubs_at, 360))
         rub = 1 + (build.rub - 1) * min(max(inside / build.rub_edge + 0.5, 0), 1)
@@ -115,7 +115,7 @@ class Spinner:
 
     def _gravity(self, angle: float) -> float:
         """With the Earth's pull on the magnet, which works in the same way."""
-        earth = _EARTH_PULL * math.sin(angle + math.radians(self.build.magnet_turn))
+        earth = EARTH_PULL * math.sin(angle + math.radians(self.build.magnet_turn))
         return -self.build.pull * math.sin(angle - math.radians(self.build.hangs_at)) - earth
 
     def _let_hub_wander(self, turned: float) -> None:

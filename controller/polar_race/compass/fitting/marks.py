@@ -16,7 +16,7 @@ from polar_race.rules.winds import DIRECTIONS
 _QUICK = {"N", "E"}
 _FURTHEST_OFF = 10.0  # degrees
 # Who set the marks: (degrees RMS off, how likely beforehand). A peg, a steady hand, a hand, a small child.
-_SETTERS = ((0.5, 0.05), (1.0, 0.02), (HAND_ERROR, 0.91), (4.0, 0.02))
+_SETTERS = ((0.5, 0.2), (1.0, 0.03), (HAND_ERROR, 0.75), (4.0, 0.02))
 
 
 def orient(curve: Curve, marked: Sequence[Sample]) -> tuple[Curve, float, float]:
