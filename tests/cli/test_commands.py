@@ -6,10 +6,14 @@ from random import Random
 import pytest
 
 from polar_race.cli import live
+from polar_race.compass.calibration import parse_calibration, same_hand
 from polar_race.compass.geometry import direction_at
+from polar_race.files import stored
 from polar_race.files.calibrations import CalibrationStore
 from polar_race.files.journal.games import StoredSpin
 from polar_race.files.traces import read_trace, write_trace
+from polar_race.rules.winds import DIRECTIONS
+from polar_race.virtual.build import Build
 from polar_race.virtual.compass import VirtualCompass
 from tests.rules.test_cases import CASES, EXPECTED
 from tests.support.recording import Recording
@@ -88,13 +92,37 @@ def test_calibrate_and_read_from_traces(run, calibration_samples):
     write_trace(Path("calibration.csv"), calibration_samples)
     write_trace(Path("play.csv"), play.samples)
     assert (
-        "The calibration is good"
+        "The calibration is excellent"
         in run("compass", "calibrate", "--trace", "calibration.csv", "--out", "cal.json").stdout
     )
     wind, refused, fault = lines(run("compass", "read", "--trace", "play.csv", "--calibration", "cal.json", "--json"))
     assert list(wind) == ["t", "event", "direction", "angle"]
     assert (wind["direction"], refused["why"], fault["event"]) == (direction_at(spin.angle), "touched", "fault")
     assert not Path("data").exists()
+
+
+def test_calibrate_gives_its_advice_and_read_learns_without_rewriting_the_file(run):
+    build = Build(dry_friction=10, pull=8, hangs_at=180)
+    write_trace(Path("lopsided.csv"), Recording(build, 1, rate=80).calibration(flicks=3))
+    calibrate = ("compass", "calibrate", "--trace", "lopsided.csv", "--out", "cal.json")
+    assert "heavy on one side, and tries to point S" in run(*calibrate).stdout
+    (line,) = lines(run(*calibrate, "--json"))
+    assert (list(line), line["advice"]) == (["grade", "error", "advice"], ["lopsided"])
+    stored, play = Path("cal.json").read_bytes(), Recording(Build(dry_friction=10, rub=5), 2, rate=80)
+    for _ in range(10):
+        play.do("spin", 5)
+        play.wait(1)
+    write_trace(Path("play.csv"), play.samples)
+    decisions = lines(run("compass", "read", "--trace", "play.csv", "--calibration", "cal.json", "--json"))
+    assert ["angle" in decision for decision in decisions[3:]] == [True] * 7
+    assert Path("cal.json").read_bytes() == stored
+
+
+def test_a_trace_with_east_and_west_swapped_is_taken_with_a_warning(run, calibration_samples):
+    write_trace(Path("first.csv"), calibration_samples)
+    write_trace(Path("turned.csv"), Recording(Build(sensor_tilt=180), 1, rate=80).calibration())
+    results = [run("compass", "calibrate", "--trace", name) for name in ("first.csv", "first.csv", "turned.csv")]
+    assert [(result.exit_code, "changed places" in result.stderr) for result in results] == [(0, 0), (0, 0), (0, 1)]
 
 
 def test_a_failed_calibration_replaces_nothing(run, calibration_samples):
@@ -104,7 +132,7 @@ def test_a_failed_calibration_replaces_nothing(run, calibration_samples):
     assert "there is no calibration" in run("compass", "read", "--trace", "good.csv").stderr
     run("compass", "calibrate", "--trace", "good.csv")
     good = Path("data/table/calibration.json").read_bytes()
-    assert "The calibration is good" in run("compass", "report").stdout
+    assert "The calibration is excellent" in run("compass", "report").stdout
     assert "there is no calibration" in run("compass", "report", "--virtual").stderr
     for trace, words, still_used in [("short.csv", "Marks are missing (NW)", True), ("frozen.csv", "frozen", False)]:
         result = run("compass", "calibrate", "--trace", trace)
@@ -140,6 +168,18 @@ def test_a_person_is_led_through_a_calibration_on_a_pi(run, clock, monkeypatch):
     assert "middle of NW, and press Enter" in result.stderr
     assert len({sample.mark for sample in read_trace(Path("marks.csv"))}) == 9
     assert run("compass", "calibrate", "--trace", "marks.csv").exit_code == 0
+
+    def hand():
+        return stored.read(Path("data/table/calibration.json"), parse_calibration)
+
+    before, point = hand(), compass.point
+    monkeypatch.setattr(compass, "point", lambda direction: point(DIRECTIONS[-DIRECTIONS.index(direction)]))
+    monkeypatch.setattr(live._Person, "went_clockwise", lambda _: False)
+    assert run("compass", "calibrate").exit_code == 0
+    assert (hand() == before, same_hand(hand(), before)) == (False, True)
+    compass.field.magnet_on = False
+    assert "no-magnet" in run("compass", "read", "--seconds", 1).stdout
+    assert "may have turned" in run("compass", "read", "--seconds", 1).stderr
     compass.bus.plugged = False
     assert "no sensor: nothing answers" in run("compass", "calibrate").stderr
 

@@ -1,12 +1,20 @@
 """What was stored in each format opens whole. The folders beside this file are never edited."""
 
+import json
 import shutil
 from pathlib import Path
 
+import msgspec
+import pytest
+
+from polar_race.compass.calibration import parse_calibration
+from polar_race.compass.reader import Reader
+from polar_race.files import stored
 from polar_race.files.boards import load_board
 from polar_race.files.games import load_game
 from polar_race.files.key import Key
 from polar_race.files.settings import load_layout, load_settings
+from tests.support.recording import Recording
 from tests.support.tables import FOUR, SimulatedTable
 
 ONE = Path(__file__).parent / "1"
@@ -36,3 +44,22 @@ def test_a_game_a_board_a_layout_and_settings_of_format_1():
     assert load_board(settings.table.board) == game.board
     assert (settings.table.port, settings.play.speed) == (8000, 1.5)
     assert load_layout(settings.lights).wiring.spaces[-1] == 0
+
+
+def test_a_calibration_of_format_1_that_waits_for_a_spin_after_north():
+    data = json.loads((ONE / "virtual/calibration.json").read_text())
+    play = Recording(seed=1)
+    play.spinner.point(0)
+    play.wait(1.5)
+    reader = Reader(parse_calibration(data | {"north": play.samples[-1].field, "zero_error": 2, "curve_error": 3}))
+    act = play.do("spin", 7)
+    *_, decision = reader.read(play.samples)
+    assert decision.angle == pytest.approx(act.angle, abs=1)
+    assert (reader.calibration.north, reader.calibration.grade) == (None, "fair")
+
+
+def test_a_calibration_of_format_2():
+    path = ONE.parent / "2/calibration.json"
+    calibration = stored.read(path, parse_calibration)
+    assert msgspec.json.decode(msgspec.json.encode(calibration)) == json.loads(path.read_text())
+    assert (calibration.summary()["advice"], calibration.tag) == (["lopsided", "rubs"], "fa4aafa9")

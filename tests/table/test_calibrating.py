@@ -1,5 +1,6 @@
 """The one driver of a live calibration, at the table and with none."""
 
+import re
 from random import Random
 
 import pytest
@@ -115,12 +116,16 @@ def test_the_tune_up_names_a_rub_and_one_spin_shows_that_it_is_mended(table):
     table.do("break", part="clearance")
     table.calibrate()
     page = table.client.get("/compass").text
-    assert (table.state["calibration"]["advice"], "rubs near NE. It will favour NE" in page) == (["rubs"], True)
+    assert table.state["calibration"]["advice"] == ["rubs"]
+    assert re.search(r"rubs near NE\. It will favour (N, )?NE", page)
     table.flick(6)
     assert "still showed it" in table.client.get("/compass").text
     table.do("mend", part="clearance")
     table.flick(6)
-    assert "showed no sign of it" in table.client.get("/compass").text
+    page = table.client.get("/compass").text
+    assert "showed no sign of it" in page or "no longer rubs" in page
+    table.flick(-6)
+    assert (table.state["calibration"]["advice"], table.view.mended) == ([], ("rubs",))
 
 
 def test_what_is_learnt_in_play_is_kept_but_a_sound_arrow_costs_no_write(table):

@@ -65,7 +65,8 @@ def _sender(context: Context, origin: str | None) -> Sender:
     if not g.phone.has_joined(context.table):
         _ = readers_language()
         abort(401, _("This needs the table's key. Join the table first."))
-    if origin is None and request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none"):
+    ours = ("same-origin", "none") if request.method == "GET" else ("same-origin",)  # "none" is a typed address
+    if origin is None and request.headers.get("Sec-Fetch-Site", "same-origin") not in ours:
         abort(403, "another site cannot act on this table")
     return Sender.PHONE
 

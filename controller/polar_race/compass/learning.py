@@ -52,18 +52,19 @@ class Learner:
 
     def __init__(self, friction: Friction) -> None:
         self._friction = friction
-        self._before_surprise: Friction | None = None
+        self._surprised = False  # by the last lesson, which counts only once there is another
         self._lessons = deque([_as_lesson(friction)], maxlen=_KEPT)
 
     def take(self, course: Course, honest: bool) -> tuple[Friction, Lesson] | None:
         if (lesson := lesson_of(course, honest, self._friction)) is None:
             return None
         self._lessons.append(lesson)
-        known, before = self._friction, self._before_surprise
-        self._before_surprise = known if lesson.friction.unlike(known) else None
-        if before and lesson.friction.unlike(before):  # twice running, so the build has changed
+        surprises = lesson.friction.unlike(self._friction)
+        if surprises and self._surprised:  # twice running, so the build has changed
             self._lessons = deque(list(self._lessons)[-2:], maxlen=_KEPT)
-        self._friction = learn(self._lessons, self._friction)
+        self._surprised = surprises and not self._surprised
+        if not self._surprised:
+            self._friction = learn(self._lessons, self._friction)
         return self._friction, lesson
 
 

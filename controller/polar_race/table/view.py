@@ -11,7 +11,7 @@ from polar_race.compass.calibration import Calibration
 from polar_race.compass.failures import Cause
 from polar_race.compass.fairness import Tally
 from polar_race.compass.reasons import Reason
-from polar_race.compass.tuneup import Advice
+from polar_race.compass.tuneup import Advice, Flaw
 from polar_race.files.journal.games import StoredGame
 from polar_race.files.notices import Notice
 from polar_race.files.settings import Preferences
@@ -62,6 +62,7 @@ class Correction(NamedTuple):
     kind: Literal["asks", "north", "mirrored", "undone"]
     turn: int = 0  # degrees
     peg: bool = False
+    needed: bool = False  # the compass was waiting for it
 
 
 class LastWind(NamedTuple):
@@ -86,6 +87,7 @@ class View(NamedTuple):
     correction: Correction | None = None
     last_wind: LastWind | None = None
     magnet_off: bool = False
+    mended: tuple[Flaw, ...] = ()
     last_advice: tuple[Advice, ...] | None = None  # by the last long spin alone
     tally: Tally = Tally()
     preferences: Preferences = Preferences()

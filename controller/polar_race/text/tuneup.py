@@ -21,6 +21,12 @@ _FLAWS = {
         N_("Make the hub fit its pin more closely, fix the sensor firmly, and calibrate again."),
     ),
 }
+MENDED = {
+    Flaw.LOPSIDED: N_("Mended: the arrow is in balance now."),
+    Flaw.RUBS: N_("Mended: the arrow no longer rubs."),
+    Flaw.STIFF: N_("Mended: the pivot runs freely now."),
+    Flaw.LOOSE: N_("Mended: the magnet no longer wanders."),
+}
 
 
 def in_words(_: Language, advice: Advice, friction: Friction) -> tuple[str, str]:

@@ -13,7 +13,7 @@ from polar_race.compass.learning import Homework, Learnt
 from polar_race.compass.reader import Reader, Refit
 from polar_race.compass.samples import Sample
 from polar_race.compass.trust import Event, Trust
-from polar_race.compass.tuneup import Advice
+from polar_race.compass.tuneup import Advice, Flaw
 from polar_race.errors import NotNow
 from polar_race.files.calibrations import CalibrationStore
 from polar_race.table.jobs import Jobs
@@ -33,6 +33,7 @@ class Compass:
         ) = -math.inf  # when north was last lost, and when we last looked away
         self.last_advice: tuple[Advice, ...] | None = None  # by the last long spin alone
         self.reader: Reader | None = None
+        self._flaws_seen: set[Flaw] = set()  # since the calibration
         self._jobs = jobs
         if store.calibration and not store.shut_file:
             self._read_with(store.calibration)
@@ -44,6 +45,11 @@ class Compass:
     @property
     def magnet_off(self) -> bool:
         return self.reader is not None and self.reader.fault is Trouble.NO_MAGNET
+
+    @property
+    def mended(self) -> tuple[Flaw, ...]:
+        left = self._flaws() if self._flaws_seen else set()
+        return tuple(flaw for flaw in Flaw if flaw in self._flaws_seen - left)
 
     def calibrated_reader(self) -> Reader:
         if self.reader is None or self.store.failed:
@@ -96,8 +102,11 @@ class Compass:
         self.recorder.cut()
         self.note(event)
 
+    def _flaws(self) -> set[Flaw]:
+        return {each.flaw for each in self.store.calibration.advice} if self.store.calibration else set()
+
     def _read_with(self, calibration: Calibration) -> None:
-        self.reader = Reader(calibration)
+        self.reader, self._flaws_seen = Reader(calibration), set()
         self.reader.needs_north = not self.trusted
         self.recorder.cut()
 
@@ -117,6 +126,7 @@ class Compass:
 
     def _learnt(self, reader: Reader, homework: Homework, outcome: Future[Learnt | None]) -> None:
         if (learnt := outcome.result()) and reader is self.reader and self.trusted:
+            self._flaws_seen |= self._flaws()
             reader.learnt(homework, learnt)
             self.store.refine(reader.calibration)
             self.last_advice = self.last_advice if learnt.advice is None else learnt.advice

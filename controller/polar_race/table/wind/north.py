@@ -62,7 +62,7 @@ class Correcting(Part):
                 self._compass.note(Event.LOST_NORTH)
             raise
         if not again:
-            self._remember(Correction("north", round(turn)), before)
+            self._remember(Correction("north", round(turn), needed=not before.trusted), before)
         self._cues.give(CueName.YES)
 
     def _mirror(self, command: do.Mirror, now: float) -> None:

@@ -95,6 +95,7 @@ class WindCompass(Part):
             wind=status,
             calibration=compass.store.calibration,
             magnet_off=compass.magnet_off,
+            mended=compass.mended,
             last_advice=compass.last_advice,
             tally=self._log.tally,
             scene=view.scene._replace(task=status.task(view.game)),
