@@ -50,7 +50,7 @@ def _pace(near: tuple[float, float], far: tuple[float, float]) -> float:
     return (far[0] - near[0]) / max(near[1] - far[1], 1e-6)
 
 
-def launched(path: Path) -> bool:
+def launched(path: Path, share: float = _LAUNCH) -> bool:
     """A hand's stroke can end much like a coast, but it gathers speed slowly. A flick does so at once."""
     speeds = []  # (start, end, speed) over stretches of 25 ms or more, the latest first
     late, near = path[0]
@@ -63,4 +63,4 @@ def launched(path: Path) -> bool:
     top = max((min(a[2], b[2]) for a, b in pairwise(speeds)), default=math.inf)
     fast_from = min((early for early, _, speed in speeds if speed >= 0.8 * top), default=-math.inf)
     slow_until = next((late for _, late, speed in speeds if late <= fast_from and speed <= 0.25 * top), None)
-    return slow_until is not None and fast_from - slow_until <= _LAUNCH * (stopped - fast_from)
+    return slow_until is not None and fast_from - slow_until <= share * (stopped - fast_from)

@@ -11,6 +11,7 @@ from polar_race.compass.tuneup import is_uneven
 _CATCH = 0.08  # seconds that a finger may take to stop the arrow
 _LEAST = 0.65  # of the travel that makes a spin: the least free coast to study
 _BEYOND_A_HAND = math.radians(310)  # no stroke slows down over so much, so how it began does not matter
+_LAUNCH = 0.14  # of the coast, which a rub cuts short
 _MOST = 2.1 * math.tau
 _FITS = 2.5  # the largest misfit
 _UNSURE = 0.25  # the share by which friction and gravity may be off at one place
@@ -36,7 +37,7 @@ class Spin:
             self._study is not None
             and any(map(is_uneven, self._frictions))
             and self._arrived(self._study)
-            and (self._free >= _BEYOND_A_HAND or not whole or coast.launched(path))
+            and (self._free >= _BEYOND_A_HAND or not whole or coast.launched(path, _LAUNCH))
         )
         return coasted and self._swung_freely()
 
