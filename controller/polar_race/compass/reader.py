@@ -25,6 +25,7 @@ from polar_race.errors import NotNow
 _NOTICED = math.radians(60)  # less is a knock, or a finger lining up, and gets no answer
 _FULL_TURN = math.radians(350)  # short of 360 by what the measure of travel can miss
 _HALF_TURN = math.radians(190)
+_LEARNS_EVERY = 3  # spins, while they show nothing amiss
 
 
 class Refit(NamedTuple):
@@ -57,6 +58,7 @@ class Reader:
         self._valid_from = -math.inf  # the time of the last fault, or of the last new north
         self._learner = Learner(calibration.friction)
         self._homework: Homework | None = None
+        self._spins = 0
         self._start_afresh()
 
     @property
@@ -220,7 +222,9 @@ class Reader:
         return Spin(course, math.radians(rest), self.calibration.friction, self._enough)
 
     def _judge(self, movement: Movement, spin: Spin, wobble: float, t: float) -> Decision:
-        if not movement.since_pause() and not self.calibration.north and wobble < math.inf:
+        self._spins += 1
+        telling = spin.is_uneven() or self.calibration.advice or self._spins % _LEARNS_EVERY == 0 or not spin.is_free()
+        if telling and not movement.since_pause() and not self.calibration.north and wobble < math.inf:
             self._homework = Homework(
                 self._learner, spin.course, spin.is_free(), wobble / self.calibration.curve.radius
             )

@@ -32,14 +32,17 @@ class Spin:
 
     def is_free(self, whole: bool = True) -> bool:
         """It slowed evenly, or else as this arrow does at that place. One that is not `whole` lacks its beginning."""
-        path = self.course.path
-        coasted = coast.is_free(path, self._usual, whole) or (
-            self._study is not None
-            and any(map(is_uneven, self._frictions))
-            and self._arrived(self._study)
-            and (self._free >= _BEYOND_A_HAND or not whole or coast.launched(path, _LAUNCH))
-        )
-        return coasted and self._swung_freely()
+        path, own = self.course.path, self._study
+        if coast.is_free(path, self._usual, whole):
+            return self._swung_freely()
+        if own is None or not self.is_uneven() or not self._arrived(own):
+            return False
+        # A hand's stroke looks uneven too. So only an arrow that is known to be uneven is believed on a short coast.
+        flicked = is_uneven(self._usual) and (not whole or coast.launched(path, _LAUNCH))
+        return (self._free >= _BEYOND_A_HAND or flicked) and self._swung_freely()
+
+    def is_uneven(self) -> bool:
+        return any(map(is_uneven, self._frictions))
 
     def may_slip(self) -> bool:
         return any(abs(each.gravity(self._rest)) > _SLIPS * each.grip(self._rest) for each in self._frictions)

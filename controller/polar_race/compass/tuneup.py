@@ -11,7 +11,7 @@ from polar_race.compass.geometry import direction_at
 from polar_race.rules.winds import DIRECTIONS
 
 # Each limit lies between what rough but sound builds show, and the mildest case of the fault.
-_RUBS = 0.65  # of the dry friction, added over 60°
+_RUBS = 0.8  # of the dry friction, added over 60°
 _LOPSIDED = 0.25  # of the dry friction
 _STIFF = 25.0  # rad/s²
 _LOOSE = 0.05  # wobble, as a share of the curve's radius
