@@ -3,10 +3,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 JS := .venv/js/node_modules/.bin
 
-.PHONY: play test lint release-checks system-test bench soak pictures
+.PHONY: play kit test lint release-checks system-test bench soak pictures
 
 play: .venv/has-play
 	@$(BIN)/polar-race play --show-key $(ARGS)
+
+kit: .venv/has-print
+	@$(BIN)/python hardware/kit.py $(ARGS)
 
 test: .venv/has-test
 	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 $(ARGS)
@@ -45,7 +48,7 @@ INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check --editable
 	$(INSTALL) .
 	@touch $@
 
-.venv/has-test .venv/has-lint .venv/has-release: .venv/has-%: pyproject.toml | $(BIN)/pip
+.venv/has-print .venv/has-test .venv/has-lint .venv/has-release: .venv/has-%: pyproject.toml | $(BIN)/pip
 	$(INSTALL) '.[$*]'
 	@touch $@
 

@@ -14,11 +14,29 @@ from polar_race.files.boards import load_board
 from polar_race.files.games import load_game
 from polar_race.files.key import Key
 from polar_race.files.settings import load_layout, load_settings
+from polar_race.virtual.build import FIRST_BUILD, Build
 from tests.support.recording import Recording
 from tests.support.tables import FOUR, SimulatedTable
 
 ONE = Path(__file__).parent / "1"
 FINISHED = {"phase": "over", "positions": [36, 33], "out": [0], "winner": 1, "waiting": None}
+
+
+def build_of(table):
+    with table.rig.compass.spinner() as spinner:
+        return spinner.build
+
+
+@pytest.mark.parametrize(
+    ("sample", "build"),
+    [("1/virtual/calibration.json", FIRST_BUILD), ("2/rig.json", Build()), ("1/game.json", Build())],
+)
+def test_a_virtual_table_keeps_the_build_that_it_was_calibrated_on(tmp_path, sample, build):
+    (tmp_path / "virtual").mkdir()
+    shutil.copy(ONE.parent / sample, tmp_path / "virtual")
+    with SimulatedTable(tmp_path) as table:
+        table.restart()
+        assert (build_of(table), table.notices) == (build, [])
 
 
 def test_a_data_folder_of_format_1(tmp_path):
@@ -33,7 +51,7 @@ def test_a_data_folder_of_format_1(tmp_path):
         assert table.view.tally.counts == (0, 0, 0, 0, 0, 0, 0, 1)
         assert table.table.journal.game(1).game.state.result() == FINISHED
         assert Key.kept(table.folder.key).value == "a-sample-key"
-        assert table.rig.compass.field.magnet_slip > 0
+        assert (table.rig.compass.field.magnet_slip > 0, build_of(table)) == (True, FIRST_BUILD)
         assert table.act("roll", value=1)["version"] > 34
     assert not list(tmp_path.rglob("*.damaged-*"))
 

@@ -9,7 +9,7 @@ from gpiozero.pins.mock import MockFactory
 
 from polar_race.devices import usb
 from polar_race.devices.panel import BUTTON_PINS, BUZZER_PIN
-from polar_race.sheets import compass as template
+from polar_race.sheets import card_layers as template
 from polar_race.virtual.build import Build
 from polar_race.virtual.field import Field
 from polar_race.virtual.spinner import Spinner
@@ -40,8 +40,8 @@ def test_the_model_and_the_template_are_the_simulators_default_build():
     }
     for name in ("magnet_diameter", "magnet_length", "height"):
         assert model[name] == getattr(Build(), name)
-    names = ("dial_diameter", "arrow_length", "arrow_width", "peg_radius", "height")
-    sizes = (template.DIAL, template.ARROW, template.ARROW_WIDTH, template.PEG_RADIUS, template.HEIGHT)
+    names = ("dial_diameter", "arrow_length", "arrow_width", "peg_radius", "pivot_diameter")
+    sizes = (template.DIAL, template.ARROW, template.ARROW_WIDTH, template.PEG_RADIUS, template.PIN)
     assert tuple(model[name] for name in names) == sizes
 
 

@@ -1,10 +1,19 @@
 import re
+from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pypdfium2
 import pytest
 
+from polar_race.files.boards import load_board
 from polar_race.files.key import Key
+from polar_race.files.settings import LightsSettings, load_layout
+from polar_race.sheets import tiles
+from polar_race.sheets.board import Overlay
+from polar_race.sheets.card_layers import Piece, stack_of
+from polar_race.sheets.paper import SIZES, Paper, load_font
+from polar_race.text.catalog import language
 
 MM = 72 / 25.4
 pytestmark = pytest.mark.usefixtures("font")
@@ -27,32 +36,68 @@ def picture(page):
 def test_every_sheet_has_the_papers_size_and_a_true_ruler(run, paper, code, size):
     key = Key(Path("data/virtual/key.json"), print)
     key.save()
-    assert run("print", "--paper", paper, "--language", code).exit_code == 0
-    sheets = {name: pages(f"{name}.pdf") for name in ("board", "compass", "rules", "join")}
-    assert [len(found) for found in sheets.values()] == [6, 2, 2, 1]
+    result = run("print", "--paper", paper, "--language", code)
+    assert (result.exit_code, ".pdf:" in result.stderr) == (0, False)
+    sheets = {name: pages(f"{name}.pdf") for name in ("board", "compass", "rules", "join", "drilling", "box")}
+    assert [len(found) for found in sheets.values()] == [6, 5, len(sheets["rules"]), 1, 6, 3]
     for page in (page for found in sheets.values() for page in found):
         assert [side / MM for side in page.get_size()] == pytest.approx(size, abs=0.1)
         ruler = (picture(page)[round((size[1] - 14.4) * 5), : 115 * 5].sum(axis=1) < 600).nonzero()[0]
         assert (ruler[-1] - ruler[0]) / 5 == pytest.approx(100, abs=0.4)
-    assert ("Пурга" if code == "ru" else "Blizzard") in words(sheets["rules"][1])
+    assert ("Пурга" if code == "ru" else "Blizzard") in "".join(map(words, sheets["rules"]))
     assert "http://127.0.0.1:8080/" in words(sheets["join"][0])
     assert key.value not in words(sheets["join"][0]), "only the code carries the key"
 
 
-def test_neighbouring_tiles_show_the_same_in_their_overlap_and_add_up_to_true_size(run):
-    run("print", "board")
-    left, middle, right = (picture(page) for page in pages("board.pdf")[:3])
-    rows = slice(60, 1000)
-    for before, after in ((left, middle), (middle, right)):  # they step by 130 mm, and overlap by 10
-        assert abs(before[rows, 705:745] - after[rows, 55:95]).mean() < 6
-    edge = (right[100].sum(axis=1) < 500).nonzero()[0][-1] / 5
-    assert 2 * 130 + edge - 10 == pytest.approx(400, abs=0.4)
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+def test_the_tiles_put_together_are_the_poster_at_true_size(run, paper):
+    run("print", "board", "poster", "--paper", paper)
+    (poster,) = pages("poster.pdf")
+    assert [side / MM for side in poster.get_size()] == pytest.approx((420, 434), abs=0.1)
+    whole, covered = picture(poster), np.zeros((2000, 2000), dtype=bool)
+    overlay = Overlay(language("en"), load_board("arctic"), load_layout(LightsSettings()))
+    blank = Paper(language("en"), "", SIZES[paper], load_font(None))
+    columns, rows = tiles.windows(400, *tiles.seams(blank, 400, overlay.draw, overlay.lights))
+    for page, ((top, bottom), (left, right)) in zip(pages("board.pdf"), product(rows, columns), strict=True):
+        assert right - left <= blank.width - 20
+        assert bottom - top <= blank.bottom - 10
+        x, y, width, height = (round(5 * mm) for mm in (left + 200.2, top + 200.2, right - left, bottom - top))
+        tile, same = picture(page)[50 : 50 + height, 50 : 50 + width], whole[49 + y :, 49 + x :][:height, :width]
+        assert abs(tile - same).mean() < 4
+        covered[y : y + height, x : x + width] = True
+    assert covered.all()
+
+
+def test_a_letter_that_the_font_lacks_gives_a_warning(run):
+    Path("snow.toml").write_text('format = 1\nname = "雪"\npole = 20\nvortex = 4')
+    result = run("print", "poster", "--board", "snow.toml")
+    assert (result.exit_code, "poster.pdf: the font lacks 雪" in result.stderr) == (0, True)
+
+
+def test_with_no_font_on_the_computer_english_still_prints(run, monkeypatch):
+    monkeypatch.setattr("polar_race.sheets.paper._FONT_FOLDERS", ())
+    assert run("print", "poster", "compass").stderr == ""
+    assert "the font lacks" in run("print", "compass", "--language", "ru").stderr
+
+
+@pytest.mark.parametrize(("card", "words_in_it"), [(0.5, "3 × 0.5 mm"), (3, "18.9")])
+def test_the_compass_follows_its_card_and_has_each_piece_as_often_as_it_is_needed(run, card, words_in_it):
+    run("print", "compass", "--card", card, "--paper", "letter")
+    sheets, stack = [words(page) for page in pages("compass.pdf")], stack_of(card)
+    assert words_in_it in "".join(sheets[:2])
+    for piece in (Piece.BASE, Piece.SPACER, Piece.DECK, Piece.WELL, Piece.FLANGE):
+        assert "".join(sheets[2:]).count(piece.name.lower()) == stack.count(piece)
+
+
+def test_card_that_is_too_thick_is_refused_before_anything_is_written(run):
+    result = run("print", "--card", 5)
+    assert (result.exit_code, "0.3 to 3 mm" in result.stderr, list(Path().glob("*.pdf"))) == (1, True, [])
 
 
 def test_the_holes_follow_the_layout(run):
     Path("own-settings.toml").write_text('[table]\ndata = "data"\n[lights]\nlayout = "disc"')
-    run("print", "board")
-    (page,) = pages("board.pdf")
+    run("print", "drilling")
+    (page,) = pages("drilling.pdf")
     assert set(range(61, 93)) <= set(map(int, re.findall(r"\d+", words(page))))
 
 

@@ -40,6 +40,7 @@ def random_build(kind, rng):
         dry_friction=between((4, 9), (8, 20)),
         friction_ripple=0.04 if careful else 0.15,
         viscous_friction=between((0.2, 0.6), (0.3, 1)),
+        air=0,
     )
 
 

@@ -32,27 +32,43 @@ def game(scratch):
     save(Image.open(scratch / "game.png"), "docs/game.png")
 
 
+def sheet(scratch, part, number, pixels_a_mm):
+    subprocess.run([*COMMAND, "print", part, "--out", scratch], check=True)
+    return pypdfium2.PdfDocument(scratch / f"{part}.pdf")[number].render(scale=pixels_a_mm * 25.4 / 72).to_pil()
+
+
+def side_by_side(*pictures):
+    whole = Image.new("RGB", (sum(each.width for each in pictures), max(each.height for each in pictures)), "white")
+    for place, picture in enumerate(pictures):
+        whole.paste(picture, (sum(each.width for each in pictures[:place]), 0))
+    return whole
+
+
 def board(scratch):
-    """The six tiles, put together as a builder would, at two pixels a millimetre."""
-    subprocess.run([*COMMAND, "print", "board", "--out", scratch], check=True)
-    whole = Image.new("RGB", (800, 800))
-    for number, page in enumerate(pypdfium2.PdfDocument(scratch / "board.pdf")):
-        tile = page.render(scale=2 * 25.4 / 72).to_pil().crop((20, 20, 300, 430))
-        whole.paste(tile, (260 * (number % 3), 390 * (number // 3)))
-    save(whole, "hardware/board.png")
+    save(sheet(scratch, "poster", 0, 2.5).crop((25, 25, 1025, 1025)), "hardware/board.png")
+
+
+def box(scratch):
+    plans = sheet(scratch, "box", 0, 3.6)
+    save(side_by_side(plans.crop((30, 20, 740, 475)), plans.crop((20, 478, 730, 945))), "hardware/box.png")
+
+
+def card(scratch):
+    save(side_by_side(*(sheet(scratch, "compass", n, 3).crop((20, 70, 610, 820)) for n in (0, 1))), "hardware/card.png")
 
 
 def compass(scratch):
-    whole = Image.new("RGB", (1000, 380))
-    for x, part, camera in ((0, "all", "0,0,-8,50,0,25,340"), (500, "section", "0,0,8,85,0,90,85")):
-        view = ["--imgsize", "1000,760", "--camera", camera, "--colorscheme", "Tomorrow", "-o", scratch / "view.png"]
+    def view(part, camera):
+        options = ["--imgsize", "840,900", "--camera", camera, "--colorscheme", "Tomorrow", "-o", scratch / "view.png"]
         model = ["-D", f'part="{part}"', PROJECT / "hardware/compass.scad"]
-        subprocess.run(["xvfb-run", "--auto-servernum", "openscad", "--quiet", *view, *model], check=True)
-        whole.paste(Image.open(scratch / "view.png").reduce(2), (x, 0))
-    save(whole, "hardware/compass.png")
+        subprocess.run(["xvfb-run", "--auto-servernum", "openscad", "--quiet", *options, *model], check=True)
+        return Image.open(scratch / "view.png").reduce(2)
+
+    cameras = {"all": "0,0,0,45,0,25,440", "exploded": "0,0,78,62,0,25,600", "section": "0,0,8,86,0,90,125"}
+    save(side_by_side(*(view(*each) for each in cameras.items())), "hardware/compass.png")
 
 
 if __name__ == "__main__":
-    for draw in (game, board, compass):
+    for draw in (game, board, box, card, compass):
         with tempfile.TemporaryDirectory() as folder:
             draw(Path(folder))

@@ -38,6 +38,7 @@ class SimulatedTable:
         self.clock, self.rng = VirtualClock(1000.0), Random(seed)
         if virtual and not self.folder.own.exists():
             stored.save(self.folder.calibration, virtual_calibration())
+            stored.save(self.folder.rig, {"format": 2, "magnet_slip": 0, "build": "printed"})
         self.start()
 
     def __enter__(self):

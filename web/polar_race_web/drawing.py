@@ -51,6 +51,10 @@ def heading(start: Point, end: Point) -> int:
     return round(math.degrees(math.atan2(end[1] - start[1], end[0] - start[0])))
 
 
+def chevrons(points: Sequence[Point], least: float) -> list[tuple[Point, int]]:
+    return [((round(x, 1), round(y, 1)), round(degrees)) for (x, y), degrees in geometry.onward(points, least)]
+
+
 def balloon_at(board: Board, seat: int, seats: int, space: int) -> Point:
     points, scale = chart(board)
     x, y = points[space]

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import jinja2
 
+from polar_race.art import chart, signs
+from polar_race.art.hazards import picture_of
 from polar_race.compass.calibration import Calibration
 from polar_race.compass.fairness import Tally
 from polar_race.rules.game import COLOURS
@@ -31,6 +33,7 @@ def environment() -> jinja2.Environment:
     )
     jinja.globals.update(drawing=drawing, narrate=narrate, prompts=prompts, status=status, terms=terms, tuneup=tuneup)
     jinja.globals.update(COLOURS=COLOURS, DIRECTIONS=DIRECTIONS, LANGUAGES=LANGUAGES)
+    jinja.globals.update(chart=chart, signs=signs, picture_of=picture_of)
     jinja.globals.update(RULES=rules.RULES, MAX_NAME=MAX_NAME)
     jinja.globals["art"] = jinja.get_template("art.html").module
     return jinja

@@ -11,7 +11,7 @@ from polar_race.files import disk
 from polar_race.files.boards import load_board
 from polar_race.files.settings import load_layout
 from polar_race.text.catalog import language
-from polar_race.workshop.printing import PARTS, Printer
+from polar_race.workshop.printing import PARTS, USUAL_CARD, Printer
 
 
 @click.command("print")
@@ -20,20 +20,28 @@ from polar_race.workshop.printing import PARTS, Printer
 @click.option("--paper", "size", type=click.Choice(["a4", "letter"]), default="a4", show_default=True)
 @click.option("--out", type=options.PATH, default=".", metavar="DIR", help="The folder for the PDFs.")
 @click.option("--font", type=options.PATH, metavar="FILE.ttf", help="Instead of one found on this computer.")
+@click.option("--card", default=USUAL_CARD, show_default=True, metavar="MM", help="How thick the compass's card is.")
 @options.in_language
 @options.at_a_table
 def command(
-    place: options.Place, parts: tuple[str, ...], name: str | None, size: str, out: Path, font: Path | None, code: str
+    place: options.Place,
+    parts: tuple[str, ...],
+    name: str | None,
+    size: str,
+    out: Path,
+    font: Path | None,
+    card: float,
+    code: str,
 ) -> None:
-    """Make PDFs of the board, the compass, the rules and the join card, or of those that you name."""
+    """Make every PDF, or those that you name."""
     board, layout = load_board(name or place.settings.table.board), load_layout(place.settings.lights)
-    printer = Printer(language(code), size, font, board, layout, lambda: address_and_key(place))
+    printer = Printer(language(code), size, font, board, layout, lambda: address_and_key(place), card)
     if not parts:
         parts = PARTS if disk.exists(place.folder.key) else PARTS[:-1]
         if "join" not in parts:
             say("There is no join card until the table has been started once.", err=True)
-    for part in parts:
-        disk.replace(out / f"{part}.pdf", printer.pdf(part))
-        if part == "board" and (misfit := layout.misfit(board)):
-            complain(f"warning: the spaces get no LED holes, since {misfit}")
+    for part, printed in [(part, printer.print(part)) for part in parts]:
+        disk.replace(out / f"{part}.pdf", printed.pdf)
+        for warning in printed.warnings:
+            complain(f"warning: {part}.pdf: {warning}")
         say(f"Saved as {out / f'{part}.pdf'}")

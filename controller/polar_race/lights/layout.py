@@ -79,7 +79,7 @@ class Layout(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True)
             points += [polar(180 - 360 * place / self.outer_ring, 0.93) for place in self.seat_lamps + self.wind_lamps]
         else:  # in the two near corners
             points += [(-0.92 + 0.1 * (seat % 3), 0.77 + 0.14 * (seat // 3)) for seat in range(len(self.seat_lamps))]
-            points += [(0.825 + x, 0.825 + y) for x, y in (polar(45 * n, 0.1) for n in range(len(self.wind_lamps)))]
+            points += [(0.795 + x, 0.795 + y) for x, y in (polar(45 * n, 0.135) for n in range(len(self.wind_lamps)))]
         return dict(zip((pixel for pixels in self.wiring for pixel in pixels), points, strict=True))
 
     def space_pixels(self, board: Board) -> list[int]:

@@ -6,6 +6,7 @@ The race starts at the bottom and winds inward anticlockwise. Facing the Pole, t
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 Point = tuple[float, float]  # x to the right and y downward; the Pole is at (0, 0) and the rim at radius 1
 
@@ -54,6 +55,12 @@ def ring_winds(rings: Sequence[int], space: int) -> dict[str, int]:
 
 def closest(points: Sequence[Point]) -> float:
     return min(math.dist(a, b) for index, a in enumerate(points) for b in points[:index])
+
+
+def onward(points: Sequence[Point], least: float) -> list[tuple[Point, float]]:
+    """The middle of each step that is at least this long, and its heading in degrees from the right."""
+    steps = [(a, b) for a, b in pairwise(points) if math.dist(a, b) >= least]
+    return [(((a + c) / 2, (b + d) / 2), math.degrees(math.atan2(d - b, c - a))) for (a, b), (c, d) in steps]
 
 
 def polar(degrees: float, radius: float) -> Point:

@@ -1,122 +1,131 @@
-"""The board at true size, tiled over as many sheets as it takes."""
+"""The board at true size: an overlay that the pixels shine through, and a template for drilling the deck under it."""
 
 import math
-from itertools import pairwise, product
 
+from polar_race.art import chart, signs
+from polar_race.art.shapes import CREAM, INK, WHITE, WIND
 from polar_race.lights.layout import Layout
-from polar_race.rules.board import LAUNCH_FIELD, Board, Space
-from polar_race.rules.geometry import Point, closest, polar
+from polar_race.rules.board import Board
+from polar_race.rules.geometry import Point, closest, onward
 from polar_race.rules.winds import DIRECTIONS
-from polar_race.sheets.paper import BRASS, CREAM, INK, MARGIN, RED, WIND, Paper
+from polar_race.sheets import spaces
+from polar_race.sheets.paper import POINT, SMALL, Paper
+from polar_race.sheets.tiles import Spot
 from polar_race.text import terms
 from polar_race.text.catalog import Language
 
-OVERLAP = 10.0  # mm
-# The board is drawn as if 400 mm across, and then scaled to the layout's size.
-_HALF, _SPACE, _HOLE = 200.0, 16.0, 6.0
+HOLE = 6.0  # mm in radius, on the reference board
+_FULL_SIZE = 400.0  # mm
+_TINY = 5.05 * POINT
 
 
-def draw_board(paper: Paper, _: Language, board: Board, layout: Layout) -> None:
-    rooms = (paper.width - 2 * MARGIN, paper.bottom - MARGIN)
-    columns, rows = (math.ceil((layout.size - OVERLAP) / (room - OVERLAP)) for room in rooms)
-    across, down = ((layout.size - OVERLAP) / count for count in (columns, rows))
-    for row, column in product(range(rows), range(columns)):
-        label = _("Row {row}, column {column}", row=row + 1, column=column + 1)
-        with paper.sheet(label if rows * columns > 1 else ""), paper.moved((MARGIN, MARGIN)):
-            window = paper.canvas.beginPath()
-            window.rect(0, 0, across + OVERLAP, down + OVERLAP)
-            paper.canvas.clipPath(window, stroke=0)
-            with paper.moved(
-                (layout.size / 2 - column * across, layout.size / 2 - row * down), layout.size / 2 / _HALF
-            ):
-                _chart(paper, _, board, layout)
-            # The crosses of neighbouring sheets lie on top of each other. Cut the upper one along the dashes.
-            for x in [OVERLAP / 2] * (column > 0) + [across + OVERLAP / 2] * (column < columns - 1):
-                _seam(paper, [(x, share * (down + OVERLAP)) for share in (0, 0.1, 0.9, 1)], cut=x < OVERLAP)
-            for y in [OVERLAP / 2] * (row > 0) + [down + OVERLAP / 2] * (row < rows - 1):
-                _seam(paper, [(share * (across + OVERLAP), y) for share in (0, 0.1, 0.9, 1)], cut=y < OVERLAP)
+def facing_the_rim(point: Point) -> float:
+    """The degrees by which to turn lettering there, so that whoever sits nearest can read it."""
+    return math.degrees(math.atan2(-point[0], point[1]))
 
 
-def _seam(paper: Paper, points: list[Point], cut: bool) -> None:
-    if cut:
-        paper.line(points, 0.15, dashed=True)
-    for point in points[1:-1]:
-        paper.cross(point, 3.5)
-        paper.circle(point, 1.5, None, width=0.15)
+class Overlay:
+    """One board on one layout. Sizes are in mm from the Pole."""
+
+    def __init__(self, _: Language, board: Board, layout: Layout) -> None:
+        self._words, self._board, self._layout = _, board, layout
+        self.size = layout.size
+        self._places = places_of(layout)
+        lit = [self._places[pixel] for pixel in layout.space_pixels(board)]
+        self._points = lit or [(x * 0.425 * self.size, y * 0.425 * self.size) for x, y in board.points]
+        self._radius = min(spaces.RADIUS * max(self.size / _FULL_SIZE, 1), 0.48 * closest(self._points))
+        self._lamps = [self._places[pixel] for pixel in layout.wiring.seats + layout.wiring.winds]
+
+    @property
+    def lights(self) -> list[Spot]:
+        return [(point, min(HOLE, self._radius)) for point in self._points + self._lamps]
+
+    def draw(self, paper: Paper) -> None:
+        half, points, radius = self.size / 2, self._points, self._radius
+        paper.box(-half, -half, self.size, self.size, "#f6edd6")
+        paper.picture(chart.SEA, scale=(0.86 if self._layout.outer_ring else 0.99) * half / chart.RADIUS)
+        self._draw_corners(paper)
+        paper.line(points, radius / 9, chart.ROUTE)
+        roomy = radius >= spaces.RADIUS
+        roses = [space for space in self._board.space if space.winds and roomy]
+        for middle, degrees in onward(points, 2.4 * radius):
+            if all(math.dist(middle, points[rose.number]) > 2 * radius for rose in roses):  # their winds need the room
+                with paper.moved(middle, radius / 15, degrees):
+                    paper.shape([(-2.4, -3.4), (3, 0), (-2.4, 3.4), (-1, 0)], chart.ROUTE, None)
+        heads = [
+            head
+            for rose in roses
+            for head in spaces.draw_winds(paper, rose, points, radius, facing_the_rim(points[rose.number]))
+        ]
+        for number, point in enumerate(points):
+            with paper.moved(point, radius / spaces.RADIUS if roomy else 1, facing_the_rim(point)):
+                if roomy:
+                    spaces.draw_full(paper, self._words, self._board, number)
+                else:
+                    spaces.draw_compact(paper, self._board, number, radius, self._least)
+        for head in heads:  # last, so that no picture hides one
+            paper.shape(head, WIND, WHITE, 0.3)
+        self._draw_lamps(paper)
+
+    @property
+    def _least(self) -> float:
+        return SMALL if self.size >= 200 else _TINY
+
+    def _draw_corners(self, paper: Paper) -> None:
+        _, scale = self._words, self.size / _FULL_SIZE
+        with paper.moved(degrees=135):
+            self._draw_title(paper, _("Polar Race"), 216 * scale, 10 * scale, 112 * scale)
+            self._draw_title(paper, terms.board_name(_, self._board), 230 * scale, 6 * scale, 92 * scale)
+            paper.picture(chart.SHIP, (0, 252 * scale), 1.4 * scale)
+        with paper.moved(degrees=225):
+            paper.picture(chart.WHALE, (-20 * scale, 222 * scale), 2 * scale)
+            paper.picture(chart.WALRUS, (23 * scale, 220 * scale), 1.8 * scale)
+
+    def _draw_title(self, paper: Paper, text: str, out: float, size: float, width: float) -> None:
+        size = max(size * min(0.99 * width / (paper.measure(text, size) or 1), 1), self._least)
+        paper.text((0, out), paper.shortened(text, size, width), size)
+
+    def _draw_lamps(self, paper: Paper) -> None:
+        _, wiring, scale = self._words, self._layout.wiring, self.size / _FULL_SIZE
+        seats, winds = ([self._places[pixel] for pixel in pixels] for pixels in (wiring.seats, wiring.winds))
+        in_corners = not self._layout.outer_ring
+        if winds and in_corners:
+            middle = (winds[0][0], winds[2][1])
+            paper.circle(middle, 35.5 * scale, CREAM, WIND, 0.5)
+            paper.picture(signs.ROSE, middle, 2 * scale)
+        radius = max(HOLE * scale, 3.2)
+        labels = [(str(seat + 1), INK) for seat in range(len(seats))] + [(_(wind), WIND) for wind in DIRECTIONS]
+        for point, (label, ink) in zip(seats + winds, labels, strict=False):
+            with paper.moved(point, degrees=0 if in_corners else facing_the_rim(point)):
+                paper.circle((0, 0), radius, WHITE, ink, 0.4 * scale)
+                paper.text((0, 0), label, max(0.62 * HOLE * scale, self._least), ink)
+        if seats and in_corners:
+            paper.text((seats[1][0], seats[0][1] + 14 * scale), _("Seats"), max(4.5 * scale, self._least))
 
 
-def _chart(paper: Paper, _: Language, board: Board, layout: Layout) -> None:
-    paper.box(-_HALF, -_HALF, 2 * _HALF, 2 * _HALF, None)
-    paper.circle((0, 0), 197, "#e6f0ec", width=0.8)
-    for degrees in range(0, 180, 15):
-        paper.line([polar(degrees, -197), polar(degrees, 197)], 0.15, "#9db3b0")
-    paper.text((-192, -187), _("Polar Race"), 10, align=0, within=105)
-    paper.text((-192, -174), terms.board_name(_, board), 6, align=0, within=85)
-
-    places = {pixel: (x * _HALF, y * _HALF) for pixel, (x, y) in layout.places.items()}
-    pixels = layout.space_pixels(board)
-    points = [places[pixel] for pixel in pixels] or [(x * 170, y * 170) for x, y in board.points]
-    scale = min(1, closest(points) / 32.5)
-    paper.line(points, 2.5 * scale, "#d8bd98")
-    for number, point in enumerate(points):
-        with paper.moved(point, scale):
-            _space(paper, _, board, number)
-    for rose in (space for space in board.space if space.winds):
-        with paper.moved(points[rose.number], scale):
-            _arrows(paper, _, rose, points)
-    for pixel in pixels + layout.wiring.seats + layout.wiring.winds:
-        paper.circle(places[pixel], _HOLE, "#ffffff", width=0.2)
-        paper.cross(places[pixel], 1.2)
-        paper.text((places[pixel][0], places[pixel][1] + 3.2), str(pixel), 2.8, "#777777")
-    _lamp_labels(paper, _, layout, places)
+def places_of(layout: Layout) -> dict[int, Point]:
+    return {pixel: (x * layout.size / 2, y * layout.size / 2) for pixel, (x, y) in layout.places.items()}
 
 
-def _space(paper: Paper, _: Language, board: Board, number: int) -> None:
-    space, ink = board.effects.get(number), INK
-    if number in (LAUNCH_FIELD, board.pole):
-        fill, ink, caption = "#17323f", "#ffffff", _("Pole") if number else _("Launch")
-    elif board.in_vortex(number):
-        fill, ink, caption = RED, "#ffffff", _("Vortex")
-    elif space and not space.winds:
-        fill, caption = BRASS, _sign(_, space)
-    else:
-        fill, caption = "#bfe3dc" if space else CREAM, ""
-    paper.circle((0, 0), _SPACE, fill, width=0.5)
-    if not (space and space.winds):
-        paper.text((0, -10.5), str(number), 6, ink)
-    paper.text((0, 9.5), caption, 5.5 if space and space.move else 3.6, ink, within=21)
-    if space and not space.winds:
-        paper.text((0, _SPACE + 2.8), terms.space_words(_, space).name, 3.2, within=36)
+class Drilling:
+    """Where each pixel goes. It is the same for every board."""
 
+    def __init__(self, _: Language, layout: Layout) -> None:
+        self._words, self._places, self.size = _, places_of(layout), layout.size
+        self._radius = min(HOLE, 0.4 * closest(list(self._places.values()))) if len(self._places) > 1 else HOLE
+        self.lights: list[Spot] = [(point, self._radius) for point in self._places.values()]
 
-def _sign(_: Language, space: Space) -> str:
-    if space.move:
-        return f"{space.move:+}".replace("-", "−")
-    return terms.effect(_, space).removesuffix(".")
-
-
-def _arrows(paper: Paper, _: Language, rose: Space, points: list[Point]) -> None:
-    x, y = points[rose.number]
-    headings = []
-    for target, directions in terms.winds_by_target(rose).items():
-        if target != rose.number:
-            headings.append(degrees := math.degrees(math.atan2(points[target][0] - x, y - points[target][1])) % 360)
-            with paper.moved(degrees=degrees):
-                paper.shape([(0, -21), (2.4, -15.5), (-2.4, -15.5)], WIND, None)
-            for line, direction in enumerate(directions):
-                across, down = polar(degrees, 11.2)
-                paper.text((across, down + 3 * (line - (len(directions) - 1) / 2)), _(direction), 3.2)
-    # The letters fill the Rose, so its number stands outside, in the widest gap between the arrows.
-    headings = sorted(headings) or [0]
-    start, end = max(pairwise([*headings, headings[0] + 360]), key=lambda gap: gap[1] - gap[0])
-    paper.text(polar((start + end) / 2, 20), str(rose.number), 4.5)
-
-
-def _lamp_labels(paper: Paper, _: Language, layout: Layout, places: dict[int, Point]) -> None:
-    seats, winds = layout.wiring.seats, layout.wiring.winds
-    for seat, pixel in enumerate(seats):
-        x, y = places[pixel]
-        paper.text((x, y + 9.5), _("Seat {n}", n=seat + 1), 3.4, within=18)
-    for wind, pixel in enumerate(winds):
-        (x, y), (dx, dy) = places[pixel], polar(45 * wind, -11 if layout.outer_ring else 10.5)
-        paper.text((x + dx, y + dy), _(DIRECTIONS[wind]), 4, WIND)
+    def draw(self, paper: Paper) -> None:
+        _, half, radius = self._words, self.size / 2, self._radius
+        paper.box(-half, -half, self.size, self.size, None)
+        paper.line([point for _, point in sorted(self._places.items())], 0.3, "#b8c4c2")
+        for pixel, (x, y) in self._places.items():
+            paper.circle((x, y), radius, WHITE, width=0.25)
+            if radius < HOLE:  # a ready-made disc, which needs no holes
+                paper.text((x, y), str(pixel), max(radius * 0.7, _TINY))
+                continue
+            paper.cross((x, y), 2.5)
+            with paper.moved((x, y), degrees=facing_the_rim((x, y))):
+                paper.text((0, 4), str(pixel), 2.7)
+        if radius == HOLE:
+            paper.text((0, half - 5), _("Front edge"), 4, WIND)

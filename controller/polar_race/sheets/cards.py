@@ -2,8 +2,11 @@
 
 import segno
 
+from polar_race.art.hazards import picture_of
+from polar_race.art.shapes import INK, WIND
+from polar_race.art.signs import ROSE
 from polar_race.rules.board import Board
-from polar_race.sheets.paper import INK, MARGIN, WIND, Paper
+from polar_race.sheets.paper import MARGIN, Paper
 from polar_race.text import terms
 from polar_race.text.catalog import Language
 from polar_race.text.rules import RULES
@@ -18,13 +21,19 @@ def draw_rules(paper: Paper, _: Language, board: Board) -> None:
         for heading, text in RULES:
             y = paper.paragraph((left, y), _(heading), 5.6, width, WIND)
             y = paper.paragraph((left, y), _(text), 4.3, width) + 4
-    entries = [terms.explain_space(_, board, number) for number in sorted(board.effects)]
+    entries = [
+        (ROSE if space.winds else picture_of(space), terms.explain_space(_, board, number))
+        for number, space in sorted(board.effects.items())
+    ]
+    left, width = left + 8, width - 8
     while entries:
         with paper.sheet():
             paper.text((paper.width / 2, MARGIN + 6), terms.board_name(_, board), 8, within=width)
             y = MARGIN + 15.0
-            while entries and y + 4.4 * len(paper.wrapped(entries[0], 3.2, width)) < paper.bottom:
-                y = paper.paragraph((left, y), entries.pop(0), 3.2, width) + 1.6
+            while entries and y + 4.4 * len(paper.wrapped(entries[0][1], 3.2, width)) < paper.bottom:
+                picture, words = entries.pop(0)
+                paper.picture(picture, (left - 7, y + 3.6), 0.45)
+                y = max(paper.paragraph((left, y), words, 3.2, width) + 1.6, y + 10)
 
 
 def draw_join(paper: Paper, _: Language, address: str, link: str) -> None:

@@ -1,50 +1,71 @@
 """A PDF that is drawn on in millimetres, from the top left corner, with a ruler on every sheet."""
 
+import cmath
 import io
 import math
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
+from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
+import reportlab
+from reportlab.graphics.svgpath import SvgPath
 from reportlab.lib.utils import simpleSplit
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
+from polar_race.art.shapes import INK, Picture
 from polar_race.errors import PolarRaceError
 from polar_race.rules.geometry import Point
 from polar_race.text.catalog import Language
 
 SIZES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 MARGIN, FOOTER = 10.0, 14.0
-INK, WIND, RED, BRASS, CREAM = "#22303a", "#145c66", "#b3362a", "#f0c368", "#fcf7e6"
+POINT = 25.4 / 72  # mm
+SMALL = 2.5  # mm: lettering of just over 7 points
 
-_POINTS_A_MM = 72 / 25.4
 # PDF's own fonts have no Cyrillic. These do, and one comes with nearly every system.
 _FONTS = ("DejaVuSerif.ttf", "LiberationSerif-Regular.ttf", "Georgia.ttf", "georgia.ttf", "DejaVuSans.ttf")
 _FONT_FOLDERS = ("/usr/share/fonts", "/System/Library/Fonts", os.path.expandvars("$WINDIR/Fonts"))
+_LAST_RESORT = Path(reportlab.__file__).parent / "fonts" / "Vera.ttf"  # it has only Latin letters
 
 
-def load_font(path: Path | None) -> str:
+def load_font(path: Path | None) -> TTFont:
     found = (path for name in _FONTS for folder in _FONT_FOLDERS for path in Path(folder).rglob(name))
-    if (path := path or next(found, None)) is None:
-        raise PolarRaceError("no font was found: run `sudo apt install fonts-dejavu-core`, or give one with --font")
+    path = path or next(found, _LAST_RESORT)
     try:
-        pdfmetrics.registerFont(TTFont(path.name, str(path)))
+        font = TTFont(path.name, str(path))
     except Exception:  # the parser fails in many ways
         raise PolarRaceError(f"{path}: cannot be read as a TrueType font") from None
-    return path.name
+    pdfmetrics.registerFont(font)
+    return font
+
+
+class Lettering(NamedTuple):
+    """Where some text has been drawn on a sheet."""
+
+    text: str
+    corners: tuple[Point, ...]
+    size: float  # mm
+    degrees: float  # clockwise
 
 
 class Paper:
     """One PDF, of as many sheets as are drawn."""
 
-    def __init__(self, _: Language, title: str, size: str, font: str) -> None:
-        self.width, self.height = SIZES[size]
-        self._words, self._title, self._font = _, title, font
+    def __init__(self, _: Language, title: str, size: Point, font: TTFont) -> None:
+        self.width, self.height = size
+        self.lettering: list[list[Lettering]] = [[]]  # of each sheet, and last of the one being drawn
+        self.missing: set[str] = set()  # letters that the font lacks
+        self._words, self._title, self._font, self._glyphs = _, title, font.fontName, font.face.charToGlyph
+        self._origin, self._turn = 0j, 1 + 0j  # where `moved` has taken us
+        self._face = font
         self._file = io.BytesIO()
-        self.canvas = Canvas(self._file, (self.width * _POINTS_A_MM, self.height * _POINTS_A_MM))
+        self.canvas = Canvas(self._file, (self.width / POINT, self.height / POINT))
         self.canvas.setTitle(title)
 
     @property
@@ -53,7 +74,7 @@ class Paper:
 
     @contextmanager
     def sheet(self, label: str = "") -> Iterator[None]:
-        self.canvas.transform(_POINTS_A_MM, 0, 0, -_POINTS_A_MM, 0, self.height * _POINTS_A_MM)
+        self.canvas.transform(1 / POINT, 0, 0, -1 / POINT, 0, self.height / POINT)
         with self.moved():
             yield
         _, y = self._words, self.height - MARGIN - 4
@@ -61,9 +82,14 @@ class Paper:
         for mm in range(101):
             self.line([(MARGIN + mm, y), (MARGIN + mm, y - (1 if mm % 5 else 2 if mm % 10 else 3.5))], 0.15)
         self.text((MARGIN, y + 3), _("This ruler must measure 100 mm. Print at actual size."), 2.6, align=0)
-        self.text((self.width - MARGIN, y - 2), self._title, 3, align=1, within=80)
+        self.text((self.width - MARGIN, y - 2), self.shortened(self._title, 3, 80), 3, align=1)
         self.text((self.width - MARGIN, y + 3), label, 2.6, align=1, within=80)
         self.canvas.showPage()
+        self.lettering.append([])
+
+    def scrap(self) -> "Paper":
+        """Another like it, on which to find out where things fall."""
+        return Paper(self._words, self._title, (self.width, self.height), self._face)
 
     @contextmanager
     def moved(self, to: Point = (0, 0), scale: float = 1, degrees: float = 0) -> Iterator[None]:
@@ -71,7 +97,10 @@ class Paper:
         self.canvas.translate(*to)
         self.canvas.scale(scale, scale)
         self.canvas.rotate(degrees)
+        origin, turn = self._origin, self._turn
+        self._origin, self._turn = origin + turn * complex(*to), turn * cmath.rect(scale, math.radians(degrees))
         yield
+        self._origin, self._turn = origin, turn
         self.canvas.restoreState()
 
     def line(self, points: Sequence[Point], width: float, ink: str = INK, dashed: bool = False) -> None:
@@ -99,12 +128,42 @@ class Paper:
     ) -> None:
         """Centred on `at` in height. `align` is the share of its width that lies left of `at`."""
         text = "".join(letter if letter.isprintable() else " " for letter in text)
-        width = pdfmetrics.stringWidth(text, self._font, size)
+        self.missing |= {letter for letter in text if ord(letter) not in self._glyphs}
+        width = self.measure(text, size)
         with self.moved(at, min(1, within / (width or 1))):
+            if text.strip():
+                self._note(text, size, -align * width, width)
             self.canvas.scale(1, -1)
             self.canvas.setFillColor(ink)
             self.canvas.setFont(self._font, size)
             self.canvas.drawString(-align * width, -0.36 * size, text)
+
+    def measure(self, text: str, size: float) -> float:
+        return pdfmetrics.stringWidth(text, self._font, size)
+
+    def shortened(self, text: str, size: float, width: float) -> str:
+        """With its end cut off, if it would not fit."""
+        shorter = (text[:length].rstrip() + "…" for length in range(min(len(text), 200), -1, -1))
+        fits = (each for each in chain([text], shorter) if self.measure(each, size) <= width)
+        return next(fits, "")
+
+    def curved(self, text: str, radius: float, size: float, degrees: float, ink: str = INK) -> None:
+        """Along the bottom of a circle round the origin, over at most these degrees."""
+        text = self.shortened(text, size, math.radians(degrees) * (radius - 0.4 * size))
+        widths = [math.degrees(self.measure(letter, size) / (radius - 0.4 * size)) for letter in text]
+        for index, letter in enumerate(text):
+            with self.moved(degrees=sum(widths) / 2 - sum(widths[:index]) - widths[index] / 2):
+                self.text((0, radius), letter, size, ink)
+
+    def picture(self, shapes: Picture, at: Point = (0, 0), scale: float = 1) -> None:
+        with self.moved(at, scale):
+            self.canvas.setLineCap(1)
+            for shape in shapes:
+                path = self.canvas.beginPath()
+                for step, numbers in _steps(shape.path):
+                    (path.moveTo, path.lineTo, path.curveTo, path.close)[step](*numbers)
+                self._pen(shape.fill, shape.ink, shape.width)
+                self.canvas.drawPath(path, stroke=int(bool(shape.ink)), fill=int(bool(shape.fill)), fillMode=1)
 
     def wrapped(self, text: str, size: float, width: float) -> list[str]:
         lines: list[str] = simpleSplit(" ".join(text.split()), self._font, size, width)
@@ -122,6 +181,14 @@ class Paper:
         self.canvas.save()
         return self._file.getvalue()
 
+    def _note(self, text: str, size: float, left: float, width: float) -> None:
+        corners = ((left, -0.4), (left + width, -0.4), (left + width, 0.4), (left, 0.4))
+        placed = (self._origin + self._turn * complex(x, share * size) for x, share in corners)
+        turned = math.degrees(cmath.phase(self._turn))
+        self.lettering[-1].append(
+            Lettering(text, tuple((z.real, z.imag) for z in placed), size * abs(self._turn), turned)
+        )
+
     def _pen(self, fill: str | None, ink: str | None, width: float) -> None:
         self.canvas.setFillColor(fill or INK)
         self.canvas.setStrokeColor(ink or INK)
@@ -137,3 +204,11 @@ class Paper:
         if closed:
             path.close()
         self.canvas.drawPath(path, stroke=int(bool(ink)), fill=int(bool(fill)))
+
+
+@cache
+def _steps(svg: str) -> list[tuple[int, list[float]]]:
+    """A path as moves, lines, curves and closings, which reportlab numbers 0 to 3."""
+    path = SvgPath(svg)
+    numbers = iter(path.points)
+    return [(step, list(islice(numbers, (2, 2, 6, 0)[step]))) for step in map(int, path.operators)]

@@ -1,4 +1,7 @@
-"""The measurements of one Wind Compass. The defaults are the reference build, made with care."""
+"""The measurements of one Wind Compass. The defaults are the printed one, made with care.
+
+Its dry friction, air, balance and play come from the meshes of hardware/compass.scad. The rest are estimates.
+"""
 
 from dataclasses import dataclass
 
@@ -28,12 +31,12 @@ class Build:
     axis_delay: float = 0.001  # seconds between the conversions of x and y, and of y and z
     steel: Vector = (1.0, 2.0, -1.0)
 
-    play: float = 0.05  # how far the hub wanders on its pivot
+    play: float = 0.075  # how far the hub wanders on its pivot
     rocking: float = 0.3
-    dry_friction: float = 7.0  # rad/s²
+    dry_friction: float = 6.5  # rad/s²
     friction_ripple: float = 0.04  # its variation round the dial
-    viscous_friction: float = 0.4  # 1/s
-    air: float = 0.0  # slows it by this × speed²
+    viscous_friction: float = 0.3  # 1/s
+    air: float = 0.0035  # slows it by this × speed²
 
     # A heavy side on a pin that leans. Where it pulls harder than friction holds, the arrow swings back.
     pull: float = 0.0  # rad/s², at most
@@ -43,3 +46,7 @@ class Build:
     rubs_at: float = 45.0
     rub_width: float = 60.0
     rub_edge: float = 30.0  # over which it sets in
+
+
+# What a virtual table is made of if its folder does not say. Its calibration was made on this.
+FIRST_BUILD = Build(play=0.05, dry_friction=7.0, viscous_friction=0.4, air=0.0)

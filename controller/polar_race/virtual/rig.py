@@ -1,6 +1,7 @@
 """All of the virtual table's hardware, and what a visitor can do to it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from typing import Annotated, Any, Literal
@@ -10,17 +11,20 @@ import msgspec
 from polar_race import schema
 from polar_race.compass.calibration import Calibration
 from polar_race.devices.lis3mdl import Magnetometer
+from polar_race.errors import NotStored
 from polar_race.files import stored
 from polar_race.files.folder import DataFolder
 from polar_race.lights.layout import Layout
 from polar_race.table.wind.calibrating import CalibrationRun, conduct
 from polar_race.table.wind.hearing import readings
+from polar_race.virtual.build import FIRST_BUILD, Build
 from polar_race.virtual.clock import VirtualClock
 from polar_race.virtual.compass import POINTING, SETTLING, VirtualCompass
 from polar_race.virtual.pins import Pins
 from polar_race.virtual.usb import VirtualPico
 
 Part = Literal["sensor", "magnet", "lights", "balance", "clearance"]
+_FORMAT = 2
 _LOPSIDED, _RUBBING = 0.7, 4.0  # times the dry friction
 
 
@@ -54,6 +58,7 @@ class _Kept(msgspec.Struct, forbid_unknown_fields=True):
 
     format: int
     magnet_slip: Annotated[float, msgspec.Meta(ge=0, le=360)]
+    build: Literal["first", "printed"] = "first"  # format 1 knew only the first
 
 
 class Rig:
@@ -68,14 +73,16 @@ class Rig:
         rng: Random,
     ) -> None:
         self.layout = layout
-        self.compass = VirtualCompass(clock, rng)
+        was_there = folder.rig.exists()
+        kept = stored.load(folder.rig, stored.parser(_Kept, _FORMAT), lambda _: None, None)
+        self.rebuilt = was_there and kept is None  # no stored calibration can fit it
+        calibrated = not was_there and folder.calibration.exists()
+        self._kept, self._unsaved = kept or _Kept(_FORMAT, 0.0, "first" if calibrated else "printed"), kept is None
+        self.compass = VirtualCompass(clock, rng, FIRST_BUILD if self._kept.build == "first" else Build())
+        self.compass.field.magnet_slip = self._kept.magnet_slip
         self.pico = VirtualPico(clock, layout.pixels, layout.colour_order)
         self.pins = Pins(clock)
         self._path, self._sleep, self._rng = folder.rig, sleep, rng
-        was_there = folder.rig.exists()
-        kept = stored.load(folder.rig, stored.parser(_Kept), lambda _: None, None)
-        self.compass.field.magnet_slip = kept.magnet_slip if kept else 0.0
-        self.rebuilt = was_there and kept is None  # no stored calibration can fit it
 
     def snapshot(self) -> dict[str, Any]:
         arrow, spinning = self.compass.arrow()
@@ -111,6 +118,9 @@ class Rig:
 
     def twin(self) -> tuple[VirtualCompass, VirtualClock]:
         """The same compass in virtual time, where a calibration's half minute takes a moment."""
+        if self._unsaved:  # a calibration is about to be made on this build
+            with suppress(NotStored):
+                stored.save(self._path, self._kept)
         clock = VirtualClock()
         with self.compass.spinner() as spinner:
             twin = VirtualCompass(clock, self._rng, spinner.build)
@@ -141,6 +151,7 @@ class Rig:
         else:
             if works and not field.magnet_on:
                 slip = (field.magnet_slip + self._rng.uniform(10, 350)) % 360
-                stored.save(self._path, _Kept(1, slip))
+                stored.save(self._path, _Kept(_FORMAT, slip, self._kept.build))
+                self._unsaved = False
                 field.magnet_slip = slip
             field.magnet_on = works

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from polar_race.devices.network import join_link
 from polar_race.errors import PolarRaceError
@@ -11,7 +11,18 @@ from polar_race.rules.board import Board
 from polar_race.text import terms
 from polar_race.text.catalog import Language
 
-PARTS = ("board", "compass", "rules", "join")
+if TYPE_CHECKING:
+    from polar_race.sheets.paper import Paper
+
+PARTS = ("board", "poster", "drilling", "box", "compass", "rules", "join")
+USUAL_CARD = 2.0  # mm
+
+
+class Printed(NamedTuple):
+    """One part."""
+
+    pdf: bytes
+    warnings: list[str]
 
 
 class Printer(NamedTuple):
@@ -23,26 +34,49 @@ class Printer(NamedTuple):
     board: Board
     layout: Layout
     address_and_key: Callable[[], tuple[str, str]]  # asked only for the join card
+    card: float = USUAL_CARD  # mm: the thickness of the compass's
 
-    def pdf(self, part: str) -> bytes:
+    def print(self, part: str) -> Printed:
         try:
-            from polar_race.sheets import board, cards, compass, paper
+            from polar_race.sheets import paper
         except ImportError:
             raise PolarRaceError(
                 "printing needs the `print` extra: run `pip install '.[print]'` in the project"
             ) from None
 
-        _ = self.language
+        _, size = self.language, paper.SIZES[self.paper]
+        if part == "poster":
+            side = max(self.layout.size + 2 * paper.MARGIN, size[0])
+            size = side, self.layout.size + 2 * paper.MARGIN + paper.FOOTER
         titles = {"compass": _("Wind Compass"), "rules": _("Rules"), "join": _("Join the table")}
-        title = titles.get(part) or terms.board_name(_, self.board)
-        sheets = paper.Paper(_, title, self.paper, paper.load_font(self.font))
-        if part == "board":
-            board.draw_board(sheets, _, self.board, self.layout)
+        titles |= {"drilling": _("Where to drill"), "box": _("The box")}
+        sheets = paper.Paper(_, titles.get(part) or terms.board_name(_, self.board), size, paper.load_font(self.font))
+        self.draw(part, sheets)
+        warnings = []
+        if part in ("board", "poster") and (misfit := self.layout.misfit(self.board)):
+            warnings.append(f"the spaces get no LED holes, since {misfit}")
+        if sheets.missing:
+            letters = " ".join(sorted(sheets.missing)[:20])
+            warnings.append(f"the font lacks {letters}, which print as boxes; give another with --font")
+        return Printed(sheets.pdf(), warnings)
+
+    def draw(self, part: str, sheets: "Paper") -> None:
+        from polar_race.sheets import board, box, card_layers, card_pieces, card_steps, cards, tiles
+
+        _ = self.language
+        if part == "poster":
+            tiles.draw_whole(sheets, self.layout.size, board.Overlay(_, self.board, self.layout).draw)
+        elif part in ("board", "drilling"):
+            drawing = board.Overlay(_, self.board, self.layout) if part == "board" else board.Drilling(_, self.layout)
+            tiles.draw_tiled(sheets, _, drawing.size, drawing.draw, drawing.lights)
+        elif part == "box":
+            box.draw_box(sheets, _, self.layout)
         elif part == "compass":
-            compass.draw_compass(sheets, _)
+            stack = card_layers.stack_of(self.card)
+            card_steps.draw_steps(sheets, _, stack)
+            card_pieces.draw_pieces(sheets, _, stack)
         elif part == "rules":
             cards.draw_rules(sheets, _, self.board)
         else:
             address, key = self.address_and_key()
             cards.draw_join(sheets, _, address, join_link(address, key))
-        return sheets.pdf()

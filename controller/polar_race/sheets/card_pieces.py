@@ -1,0 +1,128 @@
+"""The cardboard Wind Compass: its pieces at true size, each as often as it is needed."""
+
+import math
+
+from polar_race.art.shapes import CREAM, RED, WHITE, WIND
+from polar_race.errors import N_
+from polar_race.rules.geometry import polar
+from polar_race.rules.winds import DIRECTIONS
+from polar_race.sheets import card_layers as size
+from polar_race.sheets.card_layers import Piece, Stack
+from polar_race.sheets.paper import MARGIN, Paper
+from polar_race.text.catalog import Language
+
+COLOURS = {
+    Piece.BASE: "#e4e0d4",
+    Piece.SPACER: "#d5e3f0",
+    Piece.DECK: "#f3dfb5",
+    Piece.WELL: "#d9ead0",
+    Piece.DIAL: CREAM,
+    Piece.FLANGE: "#f6c99a",
+    Piece.PIERCED: "#f6c99a",
+    Piece.SOLID: "#d9c2e6",
+    Piece.SLOTTED: "#bfe3dc",
+    Piece.ARROW: "#e58a7f",
+}
+NAMES = {
+    Piece.BASE: N_("base"),
+    Piece.SPACER: N_("spacer"),
+    Piece.DECK: N_("deck"),
+    Piece.WELL: N_("well"),
+    Piece.FLANGE: N_("flange"),
+}
+SLOT = 22.0  # across the spacers' opening for the sensor and its cable
+_TAIL = size.ARROW / math.sqrt(3)  # a triangle of length L balances a rectangle of the same width and length L/√3
+_GAP = 5.0
+
+
+def draw_pieces(paper: Paper, _: Language, stack: Stack) -> None:
+    middle, half = MARGIN + size.DIAL / 2 + 1, size.DIAL / 2
+    with paper.sheet(_("The dial")):
+        with paper.moved((middle, middle)):
+            _dial(paper, _)
+        with paper.moved((MARGIN + size.DIAL + 22, MARGIN + size.ARROW + 2)):
+            _arrow(paper)
+        x, y = MARGIN + 1.0, MARGIN + size.DIAL + 12 + size.FLANGE / 2
+        for piece in (
+            layer.piece for layer in stack.layers if Piece.FLANGE.value <= layer.piece.value < Piece.ARROW.value
+        ):
+            across = size.FLANGE if piece is Piece.FLANGE else size.NECK
+            if x + across > paper.width - MARGIN:
+                x, y = MARGIN + 1, y + size.FLANGE
+            with paper.moved((x + across / 2, y)):
+                _disc(paper, _, piece, across / 2)
+            x += across + _GAP
+    squares = [layer.piece for layer in stack.layers if layer.piece in (Piece.SPACER, Piece.DECK, Piece.WELL)]
+    top = MARGIN + size.DIAL + _GAP  # on the first sheet, under the base
+    while squares:
+        with paper.sheet(_("The layers")):
+            if top > MARGIN + 1:
+                paper.circle((middle, middle), half, COLOURS[Piece.BASE])
+                with paper.moved((middle, middle)):
+                    _base(paper, _)
+            while squares and top + size.SQUARE <= paper.bottom:
+                for column, piece in enumerate(squares[:2]):
+                    with paper.moved(
+                        (MARGIN + 1 + (column + 0.5) * size.SQUARE + column * _GAP, top + size.SQUARE / 2)
+                    ):
+                        _square(paper, _, piece)
+                squares, top = squares[2:], top + size.SQUARE + 1.5
+        top = MARGIN + 1
+
+
+def _dial(paper: Paper, _: Language) -> None:
+    radius = size.DIAL / 2
+    paper.circle((0, 0), radius, CREAM)
+    for sector in range(0, 8, 2):
+        edge = [polar(45 * sector + step * 1.5, radius) for step in range(-15, 16)]
+        paper.shape([(0, 0), *edge], "#dcebe6" if sector else "#f6d9a0", None)
+    for sector, direction in enumerate(DIRECTIONS):
+        with paper.moved(degrees=45 * sector):
+            paper.line([(0, 0), polar(22.5, radius)], 0.4)
+            paper.text((0, 5.5 - radius), _(direction), 8, WIND if sector else RED)
+            paper.line([(0, -size.ARROW), (0, 7 - size.ARROW)], 0.25)  # the mark, under the arrow's tip
+            paper.cross((0, -size.PEG_RADIUS), 2)
+    paper.circle((0, 0), radius, None, width=0.6)
+    paper.circle((0, 0), size.DIAL_HOLE / 2, WHITE)
+
+
+def _arrow(paper: Paper) -> None:
+    half = size.ARROW_WIDTH / 2
+    paper.shape([(0, -size.ARROW), (half, 0), (-half, 0)], COLOURS[Piece.ARROW])
+    paper.box(-half, 0, size.ARROW_WIDTH, _TAIL, "#bfe3dc")
+    paper.circle((0, 0), size.NECK / 2, None, width=0.15)
+    for y in (-size.PEG_RADIUS, size.PEG_RADIUS):
+        paper.cross((0, y), 2)
+
+
+def _disc(paper: Paper, _: Language, piece: Piece, radius: float) -> None:
+    paper.circle((0, 0), radius, COLOURS[piece])
+    if piece is Piece.SLOTTED:
+        paper.box(-size.MAGNET / 2, -size.MAGNET_LENGTH / 2, size.MAGNET, size.MAGNET_LENGTH, WHITE)
+    elif piece is not Piece.SOLID:
+        paper.cross((0, 0), 2)
+    if piece is Piece.FLANGE:
+        paper.circle((0, 0), size.NECK / 2, None, width=0.15)
+        paper.text((0, 11), _(NAMES[piece]), 3)
+
+
+def _base(paper: Paper, _: Language) -> None:
+    half = size.SQUARE / 2
+    paper.line([(-half, -half), (half, -half), (half, half), (-half, half), (-half, -half)], 0.15, dashed=True)
+    paper.box(-size.SENSOR_WIDTH / 2, -size.SENSOR / 2, size.SENSOR_WIDTH, size.SENSOR, "#b5d6bf")
+    for way in range(4):  # these lead the eye to the chip, once the sensor covers the middle
+        paper.line([polar(90 * way, 0), polar(90 * way, 24)], 0.15)
+    paper.text((0, -half - 8), _(NAMES[Piece.BASE]), 5)
+    paper.text((0, 8 - size.DIAL / 2), _("N"), 6, RED)
+
+
+def _square(paper: Paper, _: Language, piece: Piece) -> None:
+    half = size.SQUARE / 2
+    paper.box(-half, -half, size.SQUARE, size.SQUARE, COLOURS[piece])
+    paper.text((0, 6 - half), _(NAMES[piece]), 4)
+    if piece is Piece.SPACER:
+        paper.box(-SLOT / 2, -size.SENSOR / 2 - 3, SLOT, half + size.SENSOR / 2 + 3, WHITE)
+    elif piece is Piece.WELL:
+        paper.circle((0, 0), size.WELL / 2, WHITE)
+    else:
+        paper.cross((0, 0), 3)

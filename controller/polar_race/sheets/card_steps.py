@@ -1,0 +1,125 @@
+"""The cardboard Wind Compass: how to put it together, with a cut through it after each step."""
+
+from polar_race.art.shapes import BRASS, INK, RED, WHITE, WIND
+from polar_race.errors import N_
+from polar_race.sheets import card_layers as size
+from polar_race.sheets.card_layers import Piece, Stack
+from polar_race.sheets.card_pieces import COLOURS, SLOT
+from polar_race.sheets.paper import MARGIN, Paper
+from polar_race.text.catalog import Language
+
+_WARNING = N_("A swallowed magnet can kill a child. Seal it in with epoxy, and check it before every game.")
+_STEPS = (
+    N_(
+        "Glue the printed sheets to card, making layers of {sheets} × {card} mm. "
+        "Cut the pieces out, and their white parts too. Make a 2 mm hole at each cross."
+    ),
+    N_(
+        "Glue the sensor to the base, with its chip upward and exactly where the lines meet. Plug its cable in, away "
+        "from N. Glue the spacers round it ({spacers} in all)."
+    ),
+    N_(
+        "Cut {pin} mm of 2 mm brass rod, and file its top flat. Glue it through the decks ({decks}), level with their "
+        "underside. Hold a square corner of card against it from two sides until it has set. Glue the decks on."
+    ),
+    N_(
+        "Make the hub: the flange, the pierced discs ({pierced}), then the solid one. Line the holes up on spare rod. "
+        "Harden the hole with a drop of superglue, and once that is dry, drill it out until it turns freely."
+    ),
+    N_(
+        "Glue the slotted discs on ({slotted}). Fill the slot with epoxy, and push the magnet to the bottom, on its "
+        "side. Its middle will be {height} mm above the chip."
+    ),
+    N_(
+        "Glue the wells on ({wells}), and put the hub on its pin. Glue the dial over it, with N over the base's N. "
+        "Keep glue out of the well. Now the hub cannot come off."
+    ),
+    N_(
+        "Lay the arrow across a ruler's edge at its middle line, and trim the heavy end until it lies level. "
+        "Glue it on the hub with epoxy, to cover the magnet."
+    ),
+    N_(
+        "Tip the compass on edge. If one end of the arrow always swings down, stick tape under the other. "
+        "To calibrate, put a toothpick through the arrow's front hole into each hole of the dial."
+    ),
+)
+# The step in which each piece is added, counted from 0.
+_ADDED = {Piece.BASE: 1, Piece.SPACER: 1, Piece.DECK: 2, Piece.FLANGE: 3, Piece.PIERCED: 3, Piece.SOLID: 3}
+_ADDED |= {Piece.SLOTTED: 4, Piece.WELL: 5, Piece.DIAL: 5, Piece.ARROW: 6}
+# How wide each piece is in the cut, and how wide the hole in its middle. The widest are cut short.
+_ACROSS = {
+    Piece.BASE: (92, 0.0),
+    Piece.SPACER: (size.SQUARE, SLOT),
+    Piece.DECK: (size.SQUARE, size.PIN),
+    Piece.WELL: (size.SQUARE, size.WELL),
+    Piece.DIAL: (92, size.DIAL_HOLE),
+    Piece.FLANGE: (size.FLANGE, size.PIN),
+    Piece.PIERCED: (size.NECK, size.PIN),
+    Piece.SOLID: (size.NECK, 0.0),
+    Piece.SLOTTED: (size.NECK, size.MAGNET_LENGTH),
+    Piece.ARROW: (74, 0.0),
+}
+_A_SHEET, _PICTURE = 4, 98.0  # steps; mm across
+
+
+def draw_steps(paper: Paper, _: Language, stack: Stack) -> None:
+    counts = {"spacers": Piece.SPACER, "decks": Piece.DECK, "pierced": Piece.PIERCED, "slotted": Piece.SLOTTED}
+    sizes = {"card": stack.thickness / stack.sheets}
+    sizes |= {"pin": stack.pin_length, "height": stack.magnet_height}
+    values = {name: str(stack.count(piece)) for name, piece in (counts | {"wells": Piece.WELL}).items()}
+    values |= {name: _.decimal(value) for name, value in sizes.items()} | {"sheets": str(stack.sheets)}
+    width, left = paper.width - 2 * MARGIN, MARGIN + _PICTURE + 12
+    for first in range(0, len(_STEPS), _A_SHEET):
+        with paper.sheet(_("The steps")):
+            top = paper.paragraph((MARGIN, MARGIN), _(_WARNING), 4.6, width, RED) + 4
+            high = (paper.bottom - top) / _A_SHEET
+            for step in range(first, first + _A_SHEET):
+                y = top + (step - first) * high
+                paper.line([(MARGIN, y), (MARGIN + width, y)], 0.15)
+                paper.text((MARGIN + 4, y + 7), str(step + 1), 8, WIND)
+                paper.paragraph((left, y + 4), _(_STEPS[step], **values), 3.5, MARGIN + width - left)
+                with paper.moved((MARGIN + 6 + _PICTURE / 2, y + high - 17)):
+                    _picture(paper, stack, step)
+
+
+def _picture(paper: Paper, stack: Stack, step: int) -> None:
+    if step == 0:
+        for sheet in range(stack.sheets):
+            paper.box(-30, -10 + 4 * sheet, 60, 3, "#d9c79a")
+        paper.box(-30, -16, 60, 0.6, WHITE)
+        paper.shape([(-2, -15), (2, -15), (0, -11)], WIND, None)
+    elif step in (3, 4):  # the hub alone, larger
+        with paper.moved((0, 6 + 2.2 * stack.bottom(Piece.FLANGE)), 2.2):
+            _cut(paper, stack, step, only_hub=True)
+    elif step == 7:
+        with paper.moved((0, -10), 0.85, -18):
+            _cut(paper, stack, step)
+            arrow = -stack.bottom(Piece.ARROW)
+            paper.box(27, arrow, 8, 1, BRASS)
+            paper.shape([(-30, arrow - 8), (-30.8, arrow + 8), (-29.2, arrow + 8)], WIND, None)
+    else:
+        _cut(paper, stack, step)
+
+
+def _cut(paper: Paper, stack: Stack, step: int, only_hub: bool = False) -> None:
+    """What was there before this step is pale."""
+    for piece, bottom in stack.layers:
+        in_hub = piece.value >= Piece.FLANGE.value
+        if _ADDED[piece] > step or (only_hub and not in_hub):
+            continue
+        new = _ADDED[piece] == step or step == len(_STEPS) - 1
+        (across, hole), top = _ACROSS[piece], -bottom - stack.thickness
+        for x, width in (
+            ((-across / 2, (across - hole) / 2), (hole / 2, (across - hole) / 2)) if hole else ((-across / 2, across),)
+        ):
+            corners = [(x, top), (x + width, top), (x + width, -bottom), (x, -bottom)]
+            paper.shape(corners, COLOURS[piece] if new else "#f4f2ec", INK if new else "#8d8d85", 0.15)
+    if step >= _ADDED[Piece.SLOTTED]:
+        paper.box(
+            -size.MAGNET_LENGTH / 2, -stack.magnet_height - size.MAGNET / 2, size.MAGNET_LENGTH, size.MAGNET, RED, None
+        )
+    if not only_hub:
+        paper.box(-size.SENSOR_WIDTH / 2, 1, size.SENSOR_WIDTH, size.SENSOR_DEPTH - 1, "#2c6e49", None)
+        paper.box(-1, 0, 2, 1, INK, None)
+        if step >= _ADDED[Piece.DECK]:
+            paper.box(-size.PIN / 2, -stack.bottom(Piece.SOLID), size.PIN, stack.pin_length, "#c9982c", None)

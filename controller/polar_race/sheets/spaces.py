@@ -1,0 +1,104 @@
+"""One space of the printed board, drawn round the origin with the Pole upward."""
+
+import cmath
+
+from polar_race.art import signs
+from polar_race.art.hazards import picture_of
+from polar_race.art.shapes import BRASS, CREAM, DEEP, INK, RED, WHITE, WIND, Shape
+from polar_race.rules.board import LAUNCH_FIELD, Board, Space
+from polar_race.rules.geometry import Point, polar
+from polar_race.rules.winds import DIRECTIONS
+from polar_race.sheets.paper import SMALL, Paper
+from polar_race.text import terms
+from polar_race.text.catalog import Language
+
+RADIUS = 15.0  # mm. A smaller space has no room for words.
+_WINDOW = 6.0  # the white spot that the pixel shines through
+
+
+def draw_full(paper: Paper, _: Language, board: Board, number: int) -> None:
+    space, (fill, ink) = board.effects.get(number), _colours(board, number)
+    paper.circle((0, 0), RADIUS, fill, WIND if space and space.winds else INK, 0.5)
+    if number == board.pole:
+        paper.picture(signs.POLE, scale=1.15)
+    elif space and space.winds:
+        paper.picture(signs.ROSE, scale=0.95)
+    paper.circle((0, 0), _WINDOW, WHITE, None if fill != CREAM else "#d9cfae", 0.3)
+    if number in (LAUNCH_FIELD, board.pole):
+        paper.curved(_("Pole") if number else _("Launch"), 12.2, 3.4, 150, ink)
+        if not number:
+            paper.picture(signs.LAUNCH, (0, -10.3), 0.65)
+        return
+    label = str(number)
+    paper.text((0, 0), label + "." * (set(label) <= set("0689") and label[-1] in "69"), 5 if number < 100 else 4)
+    if board.in_vortex(number):
+        paper.curved(_("Vortex"), 11, 3.2, 150, ink)
+        paper.picture((Shape("M0 0a1 1 0 0 1 2 0a2 2 0 0 1-4 0a3 3 0 0 1 6 0", None, WHITE, 0.6),), (-1, -9.7))
+    elif space and space.winds:
+        for sector, wind in enumerate(DIRECTIONS):
+            paper.text(polar(45 * sector, 11.4), _(wind), SMALL, RED if wind == "N" else INK)
+    elif space:
+        paper.curved(terms.space_words(_, space).name, 12.6, SMALL, 166)
+        picture = picture_of(space)
+        paper.picture(picture, (-2, -13), 0.8)
+        with paper.moved((10.6, -5.4) if picture else (0, -10.5)):
+            paper.circle((0, 0), 4.6, WHITE, width=0.4)
+            _draw_sign(paper, space, 4.2)
+
+
+def draw_compact(paper: Paper, board: Board, number: int, radius: float, least: float) -> None:
+    """Only its number and its sign. The rules card has the rest."""
+    space, (fill, ink) = board.effects.get(number), _colours(board, number)
+    paper.circle((0, 0), radius, fill, width=radius / 30)
+    size = max(least, 0.42 * radius)
+    if number in (LAUNCH_FIELD, board.pole):
+        paper.picture(signs.POLE if number else signs.LAUNCH, scale=radius / 10)
+        return
+    paper.text((0, -0.55 * size if space else 0), str(number), size if space else max(least, 0.6 * radius), ink)
+    if space:
+        with paper.moved((0, 0.6 * size)):
+            _draw_sign(paper, space, size)
+
+
+def draw_winds(paper: Paper, rose: Space, points: list[Point], radius: float, degrees: float) -> list[list[Point]]:
+    """An arrow from each letter of a Wind Rose to the space that it leads to. One that leads nowhere is a stub.
+
+    Returns the arrows' heads, for the caller to draw.
+    """
+    middle, heads = complex(*points[rose.number]), []
+    for wind, target in (rose.winds or {}).items():
+        outward = complex(*polar(degrees + 45 * DIRECTIONS.index(wind), 1))
+        start, goal = middle + radius * outward, complex(*points[target])
+        if target == rose.number:
+            end, bar = start + 0.2 * radius * outward, 0.12 * radius * outward * 1j
+            for line in ((start, end), (end - bar, end + bar)):
+                paper.line([(z.real, z.imag) for z in line], 0.07 * radius, WIND)
+            continue
+        bend = start + outward * min(0.4 * (abs(goal - middle) - 2 * radius) + 1, radius)
+        heading = cmath.rect(1, cmath.phase(goal - bend))
+        tip = goal - radius * heading
+        neck, wing = tip - 0.27 * radius * heading, 0.14 * radius * heading * 1j
+        curve = [(1 - s) ** 2 * start + 2 * s * (1 - s) * bend + s * s * neck for s in (n / 10 for n in range(11))]
+        for ink, width in ((WHITE, 0.12), (WIND, 0.065)):
+            paper.line([(z.real, z.imag) for z in curve], width * radius, ink)
+        heads.append([(z.real, z.imag) for z in (tip, neck + wing, neck - wing)])
+    return heads
+
+
+def _colours(board: Board, number: int) -> tuple[str, str]:
+    if number in (LAUNCH_FIELD, board.pole) or board.in_vortex(number):
+        return RED if board.in_vortex(number) else DEEP, WHITE
+    space = board.effects.get(number)
+    return CREAM if space is None else "#dff0ea" if space.winds else BRASS, INK
+
+
+def _draw_sign(paper: Paper, space: Space, size: float) -> None:
+    if space.move:
+        text = f"{space.move:+}".replace("-", "−")
+        paper.text((0, 0), text, size if len(text) < 3 else max(0.7 * size, min(size, SMALL)))
+    elif space.winds:
+        paper.picture(signs.ROSE, scale=size / 15)
+    else:
+        paper.picture(signs.SKIP if space.skip else signs.AGAIN, scale=size / 10)
+        if space.skip and space.skip > 1:
+            paper.text((0.75 * size, 0), str(space.skip), max(0.6 * size, min(size, SMALL)))

@@ -1,0 +1,47 @@
+"""`make kit`: one folder with all that is to be printed, on paper and in plastic."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+
+MODEL = Path(__file__).with_name("compass.scad")
+SOLIDS = ("base", "dial", "keeper", "hub", "arrow", "peg")
+BOARDS = ("arctic", "dash")
+_OPENSCAD = (
+    "openscad",
+    "/Applications/OpenSCAD.app/Contents/MacOS/OpenSCAD",
+    r"C:\Program Files\OpenSCAD\openscad.exe",
+)
+
+
+def run(*line: object) -> None:
+    """Each program says for itself what went wrong."""
+    if subprocess.run(list(map(str, line))).returncode:
+        sys.exit(1)
+
+
+@click.command()
+@click.option("--out", type=click.Path(path_type=Path), default="kit", show_default=True)
+@click.option("--language", type=click.Choice(["en", "ru"]), default="en", show_default=True)
+@click.option("--paper", type=click.Choice(["a4", "letter"]), default="a4", show_default=True)
+@click.option("--card", default=2.0, show_default=True, metavar="MM", help="How thick the compass's card is.")
+def main(out: Path, language: str, paper: str, card: float) -> None:
+    printing = (sys.executable, "-m", "polar_race", "print", "--language", language, "--paper", paper)
+    run(*printing, "compass", "box", "drilling", "--card", card, "--out", out)
+    for board in BOARDS:
+        run(*printing, "board", "poster", "rules", "--board", board, "--out", out / board)
+    if (openscad := next(filter(None, map(shutil.which, _OPENSCAD)), None)) is None:
+        click.echo("OpenSCAD was not found, so there are no STL files. The cardboard compass needs none.")
+        return
+    (out / "stl").mkdir(exist_ok=True)
+    for part in SOLIDS:
+        path = out / "stl" / f"{part}.stl"
+        run(openscad, "--quiet", "-D", f'part="{part}"', "-D", f'language="{language}"', "-o", path, MODEL)
+        click.echo(f"Saved as {path}")
+
+
+if __name__ == "__main__":
+    main()
