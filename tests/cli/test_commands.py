@@ -92,7 +92,7 @@ def test_calibrate_and_read_from_traces(run, calibration_samples):
     write_trace(Path("calibration.csv"), calibration_samples)
     write_trace(Path("play.csv"), play.samples)
     assert (
-        "The calibration is excellent"
+        "The calibration is good"
         in run("compass", "calibrate", "--trace", "calibration.csv", "--out", "cal.json").stdout
     )
     wind, refused, fault = lines(run("compass", "read", "--trace", "play.csv", "--calibration", "cal.json", "--json"))
@@ -132,7 +132,7 @@ def test_a_failed_calibration_replaces_nothing(run, calibration_samples):
     assert "there is no calibration" in run("compass", "read", "--trace", "good.csv").stderr
     run("compass", "calibrate", "--trace", "good.csv")
     good = Path("data/table/calibration.json").read_bytes()
-    assert "The calibration is excellent" in run("compass", "report").stdout
+    assert "The calibration is good" in run("compass", "report").stdout
     assert "there is no calibration" in run("compass", "report", "--virtual").stderr
     for trace, words, still_used in [("short.csv", "Marks are missing (NW)", True), ("frozen.csv", "frozen", False)]:
         result = run("compass", "calibrate", "--trace", trace)

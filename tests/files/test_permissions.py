@@ -34,7 +34,7 @@ def test_new_files_take_their_folders_group_permissions(tmp_path, umask):
     found = {path.name: mode(path) & 0o2070 for path in tmp_path.rglob("*")}
     assert (found.pop("virtual"), found.pop("key.json"), mode(table.folder.key) & 0o007) == (0o2070, 0o040, 0)
     names = ["calibration.json", "journal.sqlite", "journal.sqlite-journal", "preferences.json", "versions.json"]
-    assert found == dict.fromkeys(names, 0o060)
+    assert found == dict.fromkeys([*names, "rig.json"], 0o060)
 
 
 @pytest.mark.parametrize("folder_mode", [0o755, 0o1777])

@@ -49,7 +49,7 @@ def test_after_three_refusals_a_button_gives_that_wind_alone(table):
 def test_the_gentle_setting_takes_a_weak_spin(table):
     table.begin(TO_THE_ROSE)
     table.act("settings", values={"gentle": True})
-    angle = table.flick(1.45)
+    angle = table.flick(1.4)
     assert table.state["inputs"][-1] == direction_at(angle)
 
 

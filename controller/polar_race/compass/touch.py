@@ -27,7 +27,8 @@ class Spin:
         self.course, self._rest, self._usual = course, rest, usual
         stretch = [(t, to_go) for t, to_go in course.stretch(_CATCH) if to_go < _MOST]
         self._free = stretch[-1][1] if len(stretch) >= 8 else 0.0
-        self._study = study(course, stretch, usual) if self._free >= _LEAST * enough else None
+        own = study(course, stretch, usual) if self._free >= _LEAST * enough else None
+        self._study = own if own and own.misfit <= _FITS else None
         self._frictions = [usual, self._study.friction] if self._study else [usual]
 
     def is_free(self, whole: bool = True) -> bool:
@@ -50,7 +51,7 @@ class Spin:
     def _arrived(self, own: Study) -> bool:
         """The energy that it had shortly before its stop was used up just there."""
         friction, course, step = own.friction, self.course, own.to_go / len(_PARTS)
-        if own.misfit > _FITS or not coast.ANY_DAY**-2 <= friction.mean_dry / self._usual.mean_dry <= coast.ANY_DAY**2:
+        if not coast.ANY_DAY**-2 <= friction.mean_dry / self._usual.mean_dry <= coast.ANY_DAY**2:
             return False
         least, most = 0.0, 0.01 * friction.mean_dry + 0.05 * math.hypot(*self._usual.pull)
         for part in _PARTS:

@@ -126,6 +126,6 @@ class Drilling:
                 continue
             paper.cross((x, y), 2.5)
             with paper.moved((x, y), degrees=facing_the_rim((x, y))):
-                paper.text((0, 4), str(pixel), 2.7)
+                paper.text((0, HOLE + 2), str(pixel), 3)
         if radius == HOLE:
             paper.text((0, half - 5), _("Front edge"), 4, WIND)
