@@ -111,7 +111,6 @@ def test_calibrate_gives_its_advice_and_read_learns_without_rewriting_the_file(r
     stored, play = Path("cal.json").read_bytes(), Recording(Build(dry_friction=10, rub=5), 2, rate=80)
     for _ in range(10):
         play.do("spin", 5)
-        play.wait(1)
     write_trace(Path("play.csv"), play.samples)
     decisions = lines(run("compass", "read", "--trace", "play.csv", "--calibration", "cal.json", "--json"))
     assert ["angle" in decision for decision in decisions[3:]] == [True] * 7

@@ -11,7 +11,9 @@ from polar_race.compass.decisions import Wind
 from polar_race.compass.fitting import calibrate
 from polar_race.compass.friction import Friction
 from polar_race.compass.geometry import direction_at
+from polar_race.compass.motion import Tracker
 from polar_race.compass.reader import Reader
+from polar_race.compass.samples import Sample
 from polar_race.compass.tuneup import favoured
 from polar_race.virtual.build import Build
 from polar_race.virtual.spinner import Spinner
@@ -74,7 +76,7 @@ def test_an_arrow_that_hesitates_before_it_swings_back_is_read_after_the_swing(p
     spinner.angle, spinner.speed = angle, speed
     play.settle()
     stopped = play.now
-    play.wait(1.5)
+    play.wait(2)
     (decision,) = honest(reader.read(play.samples))
     assert decision.t > stopped
     assert abs(math.remainder(decision.angle - math.degrees(spinner.angle), 360)) < 1.5
@@ -91,6 +93,19 @@ def test_a_small_childs_flicks_are_taken_on_a_gentle_table(change):
     whys = [getattr(decision, "why", None) for decision in reader.read(play.samples)]
     assert "touched" not in whys
     assert whys.count("weak") < 5
+
+
+def test_an_arrow_that_creeps_on_and_then_back_by_a_tenth_of_a_degree_is_not_at_rest():
+    tracker, ended = Tracker(), []
+
+    def degrees(t):
+        """It seems to stop at 1 s, turns round at 1.4 s, and slides back until 5 s."""
+        return -300 * max(1 - t, 0) ** 2 - 0.8 * (min(t, 5) - 1.4) ** 2
+
+    for tick in range(8 * 80):
+        if movement := tracker.feed(Sample(tick / 80, (0, 0, 0)), math.radians(degrees(tick / 80))):
+            ended.append(tick / 80) if movement.lingered else tracker.linger()
+    assert ended == [pytest.approx(6.3, abs=0.3)]
 
 
 def test_an_even_arrow_that_is_pushed_back_as_it_stops_was_touched():

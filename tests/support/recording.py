@@ -72,7 +72,8 @@ class Recording:
         self.settle()
         stop = self.spinner.stopped_at if self.spinner.stopped_at > start else self.now
         self.acts.append(Act(name, start, stop, math.degrees(self.spinner.angle) % 360))
-        self.wait(self.rng.uniform(0.6, 1.0) + (self.spinner.build.pull > 1.5))  # it may yet swing back
+        uneven = self.build.pull > 1.5 or self.build.rub > 1
+        self.wait(self.rng.uniform(0.6, 1.0) + 1.4 * uneven)  # the reader may wait to see whether it swings back
         return self.acts[-1]
 
     def calibration(self, marks=DIRECTIONS, flicks=None, mark_error=2.0):

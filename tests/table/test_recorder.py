@@ -29,6 +29,7 @@ def test_the_last_two_minutes_give_the_same_decisions_pauses_and_faults_included
     table.run(0.5)
     table.pause(1.3)
     table.settle()
+    table.run(2)
     for act in ("break", "mend"):
         table.do(act, part="sensor")
         table.run(2)

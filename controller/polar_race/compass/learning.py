@@ -60,7 +60,9 @@ class Learner:
             return None
         self._lessons.append(lesson)
         surprises = lesson.friction.unlike(self._friction)
-        if surprises and self._surprised:  # twice running, so the build has changed
+        if (
+            surprises and self._surprised and not lesson.friction.unlike(self._lessons[-2].friction)
+        ):  # twice, so the build has changed
             self._lessons = deque(list(self._lessons)[-2:], maxlen=_KEPT)
         self._surprised = surprises and not self._surprised
         if not self._surprised:
@@ -115,7 +117,8 @@ def _fit(normal: Rows, usual: Friction) -> list[float]:
     """
     first, scale = len(normal) - SMOOTH - PLACES, usual.typical
     smooth = [(usual.dry, scale), (usual.viscous, 0.3), (usual.air, 0.01)]
-    pull, spreads = 0.2 * scale, [4 * scale] * PLACES
+    tilt = 0.2 * (scale - usual.mean_dry + usual.dry)
+    pull, spreads = tilt, [4 * scale] * PLACES
     for _ in range(4):
         rows = [row.copy() for row in normal]
         expected = [*smooth, *((value, pull) for value in usual.pull), *((0.0, spread) for spread in spreads)]
@@ -126,7 +129,7 @@ def _fit(normal: Rows, usual: Friction) -> list[float]:
         rub, level = sizes[SMOOTH:], median(sizes[SMOOTH:])
         near = [(rub[place - 2] + 2 * rub[place - 1] + rub[place]) / 4 - level for place in range(PLACES)]
         spreads = [math.hypot(_RIPPLE * scale, 1.5 * max(extra, 0)) for extra in near[1:] + near[:1]]
-        pull = math.hypot(0.2 * scale, math.dist(sizes[3:SMOOTH], usual.pull))
+        pull = math.hypot(tilt, math.dist(sizes[3:SMOOTH], usual.pull))
         for index in (1, 2):  # neither can speed the arrow up
             smooth[index] = (0.0, 1e-5) if sizes[index] < 0 else smooth[index]
     return fitted

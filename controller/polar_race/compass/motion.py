@@ -14,7 +14,7 @@ _SWUNG = math.radians(1.5)
 _KEPT = 2000  # samples of a movement: its end is all that matters, however long it lasted
 _FEWEST_AT_REST = 6
 _LONGEST_SWING = math.radians(240)
-_LINGER = 0.75  # seconds. An arrow that friction only just fails to hold takes this long to show it.
+_LINGER = 5  # times `settle`. An arrow that friction only just fails to hold takes this long to show it.
 _FLICKED = 12.0  # radians a second: no swing is this fast
 _CREEP = 1 / 7  # of `still`
 
@@ -62,7 +62,7 @@ class Tracker:
         self._settle, self._still = settle, still
         self._resting_at: float | None = None
         self._ended: float | None = None  # when the last movement began
-        self._lingering: tuple[float, float] | None = None  # since when, and where
+        self._lingering: tuple[float, list[float]] | None = None  # since when, and where it has been seen
         self._window: deque[tuple[Sample, float]] = deque(maxlen=_KEPT)
         self._path: deque[tuple[Sample, float]] = deque(maxlen=_KEPT)
 
@@ -85,6 +85,8 @@ class Tracker:
         self._keep(sample, angle)
         if self._lingering and self.speed > _FLICKED:
             self._lingering = None
+        elif self._lingering and not self._is_still():
+            self._lingering = sample.t, []
         if not self._is_still() or not self._has_lingered(sample.t):
             return None
         movement = self._unwind(self.began)
@@ -94,7 +96,7 @@ class Tracker:
 
     def linger(self) -> None:
         """The movement that has just been given may not be over. Give it again once the arrow has stayed put."""
-        self.began, self._lingering = self._ended, (self._window[-1][0].t, self._place())
+        self.began, self._lingering = self._ended, (self._window[-1][0].t, [])
 
     def rest(self) -> list[Sample]:
         """The latest samples, if the arrow is at rest."""
@@ -114,12 +116,14 @@ class Tracker:
     def _has_lingered(self, now: float) -> bool:
         if self._lingering is None:
             return True
-        (since, place), here = self._lingering, self._place()
-        crept = abs(math.remainder(here - place, math.tau))
-        if crept > (self._still if now - since < _LINGER else _CREEP * self._still):
-            since, place = now, here
-        self._lingering = since, here if now - since < self._settle / 2 else place  # once it has quite arrived
-        return now - since >= _LINGER
+        since, places = self._lingering
+        if now - since >= (len(places) + 0.5) * self._settle:
+            places.append(self._place())
+            if any(abs(math.remainder(places[-1] - place, math.tau)) > _CREEP * self._still for place in places):
+                self._lingering = now - self._settle / 2, places[-1:]
+            elif len(places) > _LINGER:
+                return True
+        return False
 
     def _is_still(self) -> bool:
         if len(self._window) < _FEWEST_AT_REST:

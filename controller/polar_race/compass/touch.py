@@ -46,7 +46,8 @@ class Spin:
         return any(map(is_uneven, self._frictions))
 
     def may_slip(self) -> bool:
-        return any(abs(each.gravity(self._rest)) > _SLIPS * each.grip(self._rest) for each in self._frictions)
+        friction = self._frictions[-1]
+        return abs(friction.gravity(self._rest)) > _SLIPS * friction.grip(self._rest)
 
     def _arrived(self, own: Study) -> bool:
         """The energy that it had shortly before its stop was used up just there."""
