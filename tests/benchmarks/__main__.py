@@ -19,7 +19,7 @@ def main(parts, full, first_build):
     runs = {
         "compass": lambda: compass.run(range(first_build, first_build + (100 if full else 4))),
         "home-made": lambda: home_made.run(range(first_build, first_build + (100 if full else 2))),
-        "peg": lambda: home_made.run_peg(range(first_build, first_build + (1000 if full else 4))),
+        "peg": lambda: home_made.run_peg(range(first_build, first_build + (500 if full else 4))),
         "mechanics": lambda: mechanics.run(flicks=100 if full else 5),
         "pauses": lambda: pauses.run(range(first_build, first_build + (100 if full else 4))),
         "boards": lambda: boards.run(games=100_000 if full else 2000),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from polar_race.compass.algebra import Rows, expect, normal_equations, solve, without_first
 from polar_race.compass.course import Course
 from polar_race.compass.friction import PLACES, Friction
-from polar_race.compass.study import SMOOTH, equations, friction_of, misfit
+from polar_race.compass.study import OWN, SMOOTH, equations, friction_of, misfit
 from polar_race.compass.tuneup import Advice, advise
 
 _FEWEST_TURNS = 1.4  # a hand's stroke slows down over half as many
@@ -41,10 +41,12 @@ def lesson_of(course: Course, honest: bool, usual: Friction) -> Lesson | None:
     rows = equations(course, stretch)
     normal = normal_equations(rows)
     own = _fit(normal, usual)
-    if misfit(rows, own) > _FITS or own[2] <= 0:
+    if misfit(rows, own) > _FITS or own[OWN] <= 0:
         return None
-    friction = _tidied(own[2:])
-    return Lesson(_for_any_flick(without_first(without_first(normal)), friction), friction, turns)
+    friction = _tidied(own[OWN:])
+    for _ in range(OWN):
+        normal = without_first(normal)
+    return Lesson(_for_any_flick(normal, friction), friction, turns)
 
 
 class Learner:

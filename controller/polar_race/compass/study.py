@@ -14,10 +14,12 @@ from polar_race.compass.coast import Path
 from polar_race.compass.course import Course
 from polar_race.compass.friction import PLACES, Friction
 
+OWN = 6  # the unknowns that come before the sizes: the distance and speed at the end, and a warp's four waves
 SMOOTH = 5  # the sizes that come before the rubs: dry, viscous, air, and the pull's two
 _WANDER = math.radians(0.5)  # RMS, of a reading
 _LATE = 0.001  # seconds RMS, of its time
 _RUBS = 0.4  # of the dry friction: with less, a place is taken as known
+_WARP = math.radians(0.3)  # RMS, of each wave by which the calibration may misplace the angles
 _FINE = math.radians(8)
 
 
@@ -36,10 +38,12 @@ def friction_of(sizes: list[float]) -> Friction:
 
 
 def equations(course: Course, stretch: Path) -> Rows:
-    """One for each point. The unknowns are the distance and the speed at the stretch's end, and then the sizes."""
+    """One for each point, and one for each wave of the warp. The unknowns are those in `OWN`, and then the sizes."""
     speeds, moments = [0.0] * (SMOOTH + PLACES), [0.0] * (SMOOTH + PLACES)
     last, way = stretch[0][0], course.way
-    rows = [[1 / _WANDER, 0.0, *speeds, stretch[0][1] / _WANDER]]
+    # At speed, a slight warp looks like a great push. It differs in being the same on every turn.
+    rows = [[(place == wave) / _WARP for place in range(OWN + len(speeds) + 1)] for wave in range(2, OWN)]
+    rows.append([each / _WANDER for each in (1, 0, *_waves(course.angle(stretch[0][1])), *speeds, stretch[0][1])])
     for (late, near), (early, far) in pairwise(stretch):
         parts = int(abs(far - near) / _FINE) + 1
         seconds, speed = (late - early) / parts, (far - near) / (late - early)
@@ -52,9 +56,13 @@ def equations(course: Course, stretch: Path) -> Rows:
                 speeds[index] += slowing * seconds
                 moments[index] += slowing * seconds * ago
         ago, weight = last - early, 1 / math.hypot(_WANDER, _LATE * speed)
-        distances = [(speed * ago - moment) * weight for speed, moment in zip(speeds, moments, strict=True)]
-        rows.append([weight, ago * weight, *distances, far * weight])
+        distances = (speed * ago - moment for speed, moment in zip(speeds, moments, strict=True))
+        rows.append([each * weight for each in (1, ago, *_waves(course.angle(far)), *distances, far)])
     return rows
+
+
+def _waves(angle: float) -> tuple[float, ...]:
+    return math.cos(angle), math.sin(angle), math.cos(2 * angle), math.sin(2 * angle)
 
 
 def study(course: Course, stretch: Path, usual: Friction) -> Study:
@@ -65,7 +73,7 @@ def study(course: Course, stretch: Path, usual: Friction) -> Study:
     rows = [
         [*row[:first], sum(map(mul, row[first:], rub)), *(row[first + place] for place in rubbing), row[-1]]
         for row in equations(course, stretch)
-        for first in [2 + SMOOTH]
+        for first in [OWN + SMOOTH]
     ]
     expected = (
         (usual.dry, 0.3 * dry),
@@ -76,9 +84,10 @@ def study(course: Course, stretch: Path, usual: Friction) -> Study:
         *((0.0, 0.3 * nearby[place]) for place in rubbing),
     )
     normal = normal_equations(rows)
-    for index, (value, spread) in enumerate(expected, 2):
+    for index, (value, spread) in enumerate(expected, OWN):
         expect(normal, index, value, spread)
-    to_go, speed, *sizes = fitted = solve(normal)
+    fitted = solve(normal)
+    (to_go, speed), sizes = fitted[:2], fitted[OWN:]
     changes = dict(zip(rubbing, sizes[SMOOTH + 1 :], strict=True))
     own = [sizes[SMOOTH] * rub[place] + changes.get(place, 0) for place in range(PLACES)]
     return Study(friction_of(sizes[:SMOOTH] + own), misfit(rows, fitted), to_go, speed)
