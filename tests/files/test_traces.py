@@ -110,3 +110,9 @@ def test_a_last_line_may_be_cut_anywhere(tmp_path, last):
         found = list(read_trace(tmp_path / "a.csv"))
         assert found[:2] == SAMPLES
         assert [(sample.t, sample.mark) for sample in found[2:]] in ([], [(1.5, "")], [(1.5, "NE")])
+
+
+@pytest.mark.parametrize(("heading", "yes", "no"), [("after_pause", "1", ""), ("After Pause", "1.0", "0.0")])
+def test_a_pause_is_read_however_a_spreadsheet_spells_it(tmp_path, heading, yes, no):
+    (tmp_path / "a.csv").write_text(f"t,x,y,z,{heading}\n0,1,2,3,{no}\n2,1,2,3,{yes}\n")
+    assert [sample.after_pause for sample in read_trace(tmp_path / "a.csv")] == [False, True]

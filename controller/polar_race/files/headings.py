@@ -42,7 +42,7 @@ def plain(cell: str) -> str:
 
 def _short(cell: str) -> tuple[str, str] | None:
     """Such as `X (µT)`, `time_ms` or `mag_x [uT]`."""
-    if plain(cell) == "after_pause":
+    if re.sub(r"[\W_]", "", plain(cell)) == "afterpause":
         return "pause", ""
     match = _SHORT.fullmatch(plain(cell))
     name = match and _NAMES.get(re.sub("[ _.]", "", match[1]))

@@ -25,6 +25,7 @@ _BEYOND_THE_CHIP, _NO_GLITCH = 2000, 8  # µT on one axis, in this many samples 
 _TIMED = 50  # samples whose spacing shows the unit of time. With under 20, it is taken to be seconds.
 _TIME_UNITS = {"seconds": 1.0, "milliseconds": 1e3, "microseconds": 1e6, "nanoseconds": 1e9}  # in a second
 
+_YES = re.compile(r"\s*(1([.,]0*)?|true|yes)\s*", re.IGNORECASE)
 _QUOTED_CELL = re.compile(r'(?:^|[,;\t|]) *"(?:[^"]|"")*+("?)')  # the group is its closing mark, if it has one
 
 
@@ -204,7 +205,7 @@ def _sample(cells: list[str], header: _Header, line: str) -> Sample | None:
     if mark and mark not in DIRECTIONS:
         hint = suggestion(mark, DIRECTIONS)
         raise PolarRaceError(f'the mark "{mark[:20]}" is none of {", ".join(DIRECTIONS)}{hint}')
-    paused = header.pause is not None and header.pause < len(cells) and cells[header.pause].strip() == "1"
+    paused = header.pause is not None and header.pause < len(cells) and bool(_YES.fullmatch(cells[header.pause]))
     return Sample(t, (x, y, z), mark, paused)
 
 
