@@ -77,7 +77,6 @@ def test_a_bad_trace_names_the_file_the_line_and_the_cause(tmp_path, text, messa
 
 def test_reading_streams(tmp_path):
     write_trace(tmp_path / "long.csv", (Sample(tick, (1, 2, 3)) for tick in range(20_000)))
-    next(read_trace(tmp_path / "long.csv"))  # so that what is loaded only once is not counted
     tracemalloc.start()
     count = sum(1 for _ in read_trace(tmp_path / "long.csv"))
     peak = tracemalloc.get_traced_memory()[1]

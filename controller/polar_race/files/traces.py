@@ -53,7 +53,8 @@ def read_trace(path: Path, tell: Callable[[str], None] = lambda _: None) -> Iter
             yield from chain(start, samples)
         else:
             tell(f"{path}: by their spacing, its times are in {unit}")
-            yield from (sample._replace(t=sample.t / _TIME_UNITS[unit]) for sample in chain(start, samples))
+            for t, field, mark, after_pause in chain(start, samples):
+                yield Sample(t / _TIME_UNITS[unit], field, mark, after_pause)
 
 
 def _samples(header: _Header, lines: Iterable[tuple[int, str]]) -> Iterator[Sample]:
