@@ -62,9 +62,8 @@ class Learner:
             return None
         self._lessons.append(lesson)
         surprises = lesson.friction.unlike(self._friction)
-        if (
-            surprises and self._surprised and not lesson.friction.unlike(self._lessons[-2].friction)
-        ):  # twice, so the build has changed
+        changed = surprises and self._surprised and not lesson.friction.unlike(self._lessons[-2].friction)
+        if changed:  # two coasts agree against all before them
             self._lessons = deque(list(self._lessons)[-2:], maxlen=_KEPT)
         self._surprised = surprises and not self._surprised
         if not self._surprised:
@@ -129,8 +128,8 @@ def _fit(normal: Rows, usual: Friction) -> list[float]:
         fitted = solve(rows)
         sizes = fitted[first:]
         rub, level = sizes[SMOOTH:], median(sizes[SMOOTH:])
-        near = [(rub[place - 2] + 2 * rub[place - 1] + rub[place]) / 4 - level for place in range(PLACES)]
-        spreads = [math.hypot(_RIPPLE * scale, 1.5 * max(extra, 0)) for extra in near[1:] + near[:1]]
+        near = [(rub[n - 1] + 2 * rub[n] + rub[(n + 1) % PLACES]) / 4 - level for n in range(PLACES)]
+        spreads = [math.hypot(_RIPPLE * scale, 1.5 * max(extra, 0)) for extra in near]
         pull = math.hypot(tilt, math.dist(sizes[3:SMOOTH], usual.pull))
         for index in (1, 2):  # neither can speed the arrow up
             smooth[index] = (0.0, 1e-5) if sizes[index] < 0 else smooth[index]
@@ -138,7 +137,10 @@ def _fit(normal: Rows, usual: Friction) -> list[float]:
 
 
 def _for_any_flick(normal: Rows, own: Friction) -> Rows:
-    """Allow for this flick's friction having been a little more or less than usual."""
+    """Allow for this flick's friction having been a little more or less than usual.
+
+    The share by which it was, dry and then viscous, is one more unknown, which is added and at once eliminated.
+    """
     for sizes in ([own.dry, 0, 0, 0, 0, *own.rub], [0, own.viscous, 0, 0, 0, *[0] * PLACES]):
         shares = [sum(map(mul, row, sizes)) for row in normal]
         total = sum(size * row[-1] for size, row in zip(sizes, normal, strict=True))

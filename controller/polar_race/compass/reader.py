@@ -222,18 +222,19 @@ class Reader:
         return Spin(course, math.radians(rest), self.calibration.friction, self._enough)
 
     def _judge(self, movement: Movement, spin: Spin, wobble: float, t: float) -> Decision:
-        self._spins += 1
-        telling = spin.is_uneven() or self.calibration.advice or self._spins % _LEARNS_EVERY == 0 or not spin.is_free()
-        if telling and not movement.since_pause() and not self.calibration.north and wobble < math.inf:
-            self._homework = Homework(
-                self._learner, spin.course, spin.is_free(), wobble / self.calibration.curve.radius
-            )
+        if not movement.since_pause() and not self.calibration.north and wobble < math.inf:
+            self._set_homework(spin, wobble / self.calibration.curve.radius)
         if not self._ended_unseen(movement, t) and (why := self._foul(movement, spin)):
             return Refused(t, why, movement.began)
         degrees, miss = self._locate(median_field(movement.rest))
         if from_nearest_line(degrees) < refusal_band(self._error(wobble, miss)):
             return Refused(t, Why.LINE, movement.began, degrees)
         return Wind(t, direction_at(degrees), degrees, movement.began)
+
+    def _set_homework(self, spin: Spin, wobble: float) -> None:
+        self._spins, free = self._spins + 1, spin.is_free()
+        if not free or spin.is_uneven() or self.calibration.advice or self._spins % _LEARNS_EVERY == 0:
+            self._homework = Homework(self._learner, spin.course, free, wobble)
 
     def _ended_unseen(self, movement: Movement, t: float) -> Movement | None:
         return ended_unseen(movement, self.calibration.friction, self._enough, t)
