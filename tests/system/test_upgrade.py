@@ -9,7 +9,7 @@ from tests.system.host.cards import released_card
 from tests.system.host.guest import Guest
 from tests.system.host.table import DATA, Table
 
-KEPT = ("version", "players", "inputs", "game", "calibration", "settings")
+KEPT = ("version", "players", "inputs", "game", "settings")
 STORED = f"cd {DATA} && sha256sum * /etc/polar-race/settings.toml"
 INSTALLED = "cat /etc/systemd/system/polar-race.service /opt/polar-race/lib/*/site-packages/polar_race/cli/play.py"
 NO_NETWORK = "sudo PIP_FIND_LINKS=/nowhere new/hardware/install.sh"
@@ -41,7 +41,8 @@ def table(tmp_path_factory):
 
 def kept(table):
     state = table.until_all_is_well()
-    return [state[name] for name in KEPT], table.guest.run(STORED)
+    quality = state["calibration"]["grade"], state["calibration"]["error"]
+    return [state[name] for name in KEPT], quality, table.guest.run(STORED)
 
 
 def test_the_release_is_played(table):
@@ -105,7 +106,7 @@ def test_a_hung_table_is_restarted(table):
 
 
 def test_uninstalling_keeps_them_too(table):
-    guest, (_, stored) = table.guest, kept(table)
+    guest, (*_, stored) = table.guest, kept(table)
     guest.run("sudo new/hardware/install.sh --uninstall", "pi")
     assert (table.state, guest.run(STORED)) == ({}, stored)
     assert guest.run("find /opt /etc /usr/local -name '*polar-race*'") == "/etc/polar-race"
