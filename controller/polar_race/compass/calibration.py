@@ -12,7 +12,7 @@ from polar_race import schema
 from polar_race.compass.friction import PLACES, Friction
 from polar_race.compass.geometry import SECTOR, Curve, dot
 from polar_race.compass.samples import Vector
-from polar_race.compass.tuneup import Advice, advise
+from polar_race.compass.tuneup import Advice, Flaw, advise
 from polar_race.errors import PolarRaceError
 
 FORMAT = 2  # 1 had only even friction, and nothing after `north`
@@ -67,6 +67,10 @@ class Calibration(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return advise(self.friction, self.wobble / self.curve.radius)
 
     @property
+    def flaws(self) -> list[Flaw]:
+        return [each.flaw for each in self.advice]
+
+    @property
     def error(self) -> float:
         """Degrees RMS by which a reading is expected to be off."""
         # Play in the pivot moves the field along the curve, unseen, about a third as far as off it.
@@ -85,7 +89,7 @@ class Calibration(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def summary(self) -> dict[str, object]:
         """As the state and the command line give it."""
-        return {"grade": self.grade, "error": round(self.error, 2), "advice": [each.flaw for each in self.advice]}
+        return {"grade": self.grade, "error": round(self.error, 2), "advice": self.flaws}
 
 
 def mirrored(calibration: Calibration) -> Calibration:

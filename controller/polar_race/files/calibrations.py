@@ -96,8 +96,7 @@ class CalibrationStore:
         self.calibration, saved = calibration, self._saved_calibration
         if saved and not self._changed:
             reshaped = replace(calibration, friction=saved.friction) != saved
-            advised = [each.flaw for each in calibration.advice] != [each.flaw for each in saved.advice]
-            self._changed = reshaped or advised or calibration.friction.unlike(saved.friction)
+            self._changed = reshaped or calibration.flaws != saved.flaws or calibration.friction.unlike(saved.friction)
 
     def save(self) -> None:
         folder, self._failing = self._folder, True

@@ -28,9 +28,8 @@ class Compass:
     def __init__(self, store: CalibrationStore, jobs: Jobs) -> None:
         self.store, self.recorder = store, Recorder()
         self.decisions: list[Decision] = []  # for the caller to take
-        self.doubted_at = self.gap_at = (
-            self._heard
-        ) = -math.inf  # when north was last lost, and when we last looked away
+        self.doubted_at = -math.inf  # when north was last lost
+        self.gap_at = self._heard = -math.inf  # when we last looked away, and when the last sample came
         self.last_advice: tuple[Advice, ...] | None = None  # by the last long spin alone
         self.reader: Reader | None = None
         self._flaws_seen: set[Flaw] = set()  # since the calibration
@@ -103,7 +102,7 @@ class Compass:
         self.note(event)
 
     def _flaws(self) -> set[Flaw]:
-        return {each.flaw for each in self.store.calibration.advice} if self.store.calibration else set()
+        return set(self.store.calibration.flaws) if self.store.calibration else set()
 
     def _read_with(self, calibration: Calibration) -> None:
         self.reader, self._flaws_seen = Reader(calibration), set()
