@@ -16,6 +16,14 @@ class NewerFormat(PolarRaceError):
     """A file from a later release. It is not damaged, and must be left as it is."""
 
 
+class TooLarge(PolarRaceError):
+    """An input is over one of the limits."""
+
+
+class InUse(PolarRaceError):
+    """A table is running on that data folder."""
+
+
 class NotStored(PolarRaceError):
     """The disk refused a write. Nothing has changed."""
 

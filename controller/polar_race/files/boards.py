@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from polar_race.errors import PolarRaceError
-from polar_race.files.disk import exists, reading, whole_toml
+from polar_race.files.disk import exists
+from polar_race.files.lines import toml_file
 from polar_race.rules.board import Board, parse_board
 
 DEFAULT_BOARD = "arctic"
@@ -25,5 +26,5 @@ def locate(kind: str, name: str, relative_to: Path = Path()) -> Path:
 
 
 def load_board(name: str, relative_to: Path = Path()) -> Board:
-    with reading(locate("board", name, relative_to)) as file:
-        return parse_board(whole_toml(file))
+    with toml_file(locate("board", name, relative_to)) as keys:
+        return parse_board(keys)

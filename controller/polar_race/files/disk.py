@@ -8,7 +8,7 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from polar_race.errors import NotAllowed, NotStored, PolarRaceError, about
 from polar_race.files.permissions import share
@@ -68,9 +68,12 @@ def whole_text(file: io.BufferedReader) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def whole_toml(file: io.BufferedReader) -> dict[str, Any]:
+def toml_text(file: io.BufferedReader) -> str:
     # Text pasted from a web page brings no-break spaces, which nobody can see and TOML does not allow.
-    text = re.sub(r"(?m)^[^\"'\n]*", lambda start: start[0].replace("\xa0", " "), whole_text(file))
+    return re.sub(r"(?m)^[^\"'\n]*", lambda start: start[0].replace("\xa0", " "), whole_text(file))
+
+
+def parse_toml(text: str) -> dict[str, Any]:
     # The parser's time and memory grow with the square of a dotted key's depth.
     if deep := _DEEP_KEY.search(text):
         raise PolarRaceError(f"line {text.count(chr(10), 0, deep.start()) + 1}: is nested too deeply")
@@ -96,10 +99,17 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def replace(path: Path, data: bytes, mode: int = 0o666) -> None:
-    """After a power cut at any moment, the file holds either its old content or all of the new."""
+    with replacing(path, mode) as file:
+        file.write(data)
+
+
+@contextmanager
+def replacing(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
+    """After a power cut or an error at any moment, the file holds either its old content or all of the new."""
     with writing(path):
         if path.exists() and not path.is_file():  # such as /dev/null, which must not be renamed away
-            path.write_bytes(data)
+            with path.open("wb") as file:
+                yield file
             return
         path = path.resolve()
         draft = path.parent / f".{path.name}.new"
@@ -108,7 +118,7 @@ def replace(path: Path, data: bytes, mode: int = 0o666) -> None:
         try:
             with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
                 share(file.fileno(), path.parent, mode)
-                file.write(data)
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(path)

@@ -11,7 +11,8 @@ import platformdirs
 from polar_race import schema
 from polar_race.errors import PolarRaceError, about
 from polar_race.files.boards import DATA, DEFAULT_BOARD, built_in, locate
-from polar_race.files.disk import exists, reading, whole_toml
+from polar_race.files.disk import exists
+from polar_race.files.lines import toml_file
 from polar_race.lights.layout import ColourOrder, Count, Direction, Layout, RingOrder, parse_layout
 
 FORMAT = 1
@@ -19,6 +20,7 @@ EXAMPLE = DATA / "settings.toml"
 INSTALLED = Path("/etc/polar-race/settings.toml")
 _HOST = re.compile(r"[\w.-]+")  # with no http:// and no port
 
+Driver = Literal["pico", "adalight", "wled", "none"]
 Brightness = Annotated[int, msgspec.Meta(ge=5, le=100)]
 Speed = Annotated[float, msgspec.Meta(ge=0.5, le=2)]
 Text = Annotated[str, msgspec.Meta(pattern=r"\A[^\x00]{0,1000}\Z")]
@@ -49,12 +51,13 @@ class TableSettings(_Section, frozen=True):
     data: Text = ""
     board: Text = DEFAULT_BOARD
     names: tuple[HostName, ...] = ()
+    hotspot: bool = True
 
 
 class LightsSettings(_Section, frozen=True):
     """The section [lights]."""
 
-    driver: Literal["pico", "adalight", "wled", "none"] = "pico"
+    driver: Driver = "pico"
     port: Text = ""
     baud: Annotated[int, msgspec.Meta(ge=9600, le=4_000_000)] = 115_200
     host: Text = ""
@@ -97,8 +100,7 @@ def find_settings() -> Path | None:
 def load_settings(path: Path | None) -> Settings:
     if path is None:
         return Settings()
-    with reading(path) as file:
-        data = whole_toml(file)
+    with toml_file(path) as data:
         schema.check_format(data, FORMAT)
         settings = _anchored(schema.convert(data, Settings), path.parent)
         for name in settings.table.names:
@@ -114,11 +116,18 @@ def load_settings(path: Path | None) -> Settings:
 
 
 def load_layout(lights: LightsSettings) -> Layout:
-    with reading(locate("layout", lights.layout)) as file:
-        layout = parse_layout(whole_toml(file))
+    with about("layout"):
+        path = locate("layout", lights.layout)
+    with toml_file(path) as data:
+        layout = parse_layout(data)
     keys = msgspec.structs.asdict(layout)
     given = {key: value for key in keys if (value := getattr(lights, key, None)) is not None}
     return parse_layout(keys | given)
+
+
+def files_named(settings: Settings) -> list[Path]:
+    """Those without which these settings cannot start a table."""
+    return [Path(settings.table.board), Path(settings.lights.layout)]
 
 
 def _anchored(settings: Settings, folder: Path) -> Settings:
