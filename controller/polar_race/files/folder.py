@@ -1,13 +1,17 @@
 """The data folder: what lies where, and the lock that keeps a second table out."""
 
 import os
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from polar_race.errors import PolarRaceError
+from polar_race.errors import InUse
+from polar_race.files import swap
 from polar_race.files.disk import make_folder, writing
+
+_SCRATCH = ".scratch"
 
 
 class DataFolder:
@@ -27,21 +31,37 @@ class DataFolder:
         self.preferences = self.own / "preferences.json"
         self.key = self.own / "key.json"
         self.rig = self.own / "rig.json"
+        self.lights = self.own / "lights.json"
+        self.hotspot = self.own / "hotspot.json"
+        # A restore leaves these two alone.
+        self.log = root / f"{self.own.name}.log"
+        self.running = root / "running.json"
+
+    def scratch(self) -> Path:
+        """For temporary files too large for memory. What a power cut leaves there goes at the next start."""
+        with writing(self.root):
+            make_folder(self.root / _SCRATCH)
+        return self.root / _SCRATCH
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """The system drops the lock when the process dies, so a power cut leaves none behind."""
         with writing(self.root):
-            make_folder(self.own)
+            make_folder(self.root)
             descriptor = _open_lock(self.root)
         try:
             try:
                 _lock(descriptor)
             except OSError:
-                raise PolarRaceError(
+                raise InUse(
                     f"{self.root}: a table is running on this data folder. Stop it first: Ctrl-C in its "
                     "terminal, or `sudo systemctl stop polar-race` on an installed Pi"
                 ) from None
+            swap.finish(self.root)
+            swap.abandon(self.root)
+            shutil.rmtree(self.root / _SCRATCH, ignore_errors=True)
+            with writing(self.root):
+                make_folder(self.own)
             yield
         finally:
             os.close(descriptor)

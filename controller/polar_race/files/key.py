@@ -16,7 +16,9 @@ from polar_race.files.permissions import is_shut
 _SHAPE = r"\A[A-Za-z0-9._~+/=-]{1,200}\Z"  # what a cookie and a Bearer header can carry
 
 
-class _KeyFile(msgspec.Struct, forbid_unknown_fields=True):
+class KeyFile(msgspec.Struct, forbid_unknown_fields=True):
+    """key.json"""
+
     format: int
     key: Annotated[str, msgspec.Meta(pattern=_SHAPE)]
 
@@ -31,7 +33,7 @@ class Key:
             if not re.match(_SHAPE, given):
                 raise PolarRaceError("--key: use 1 to 200 letters, digits and any of . _ ~ + / = -")
             self.value = given
-        elif kept := stored.load(path, stored.parser(_KeyFile), notify, Code.DAMAGED_KEY):
+        elif kept := stored.load(path, stored.parser(KeyFile), notify, Code.DAMAGED_KEY):
             self.value = kept.key
         else:
             self.value = secrets.token_urlsafe(16)
@@ -42,7 +44,7 @@ class Key:
         """The key of a table that may be running, so this changes nothing."""
         if not disk.exists(path):
             raise PolarRaceError(f"{path}: there is no key yet; start the table once")
-        return cls(path, lambda _: None, stored.read(path, stored.parser(_KeyFile)).key)
+        return cls(path, lambda _: None, stored.read(path, stored.parser(KeyFile)).key)
 
     def opens(self, offered: str) -> bool:
         return hmac.compare_digest(offered.encode(errors="replace"), self.value.encode())
@@ -56,5 +58,5 @@ class Key:
         self._save(self.value)
 
     def _save(self, value: str) -> None:
-        stored.save(self._path, _KeyFile(1, value), mode=0o640)
+        stored.save(self._path, KeyFile(1, value), mode=0o640)
         self.value, self.unsaved = value, False

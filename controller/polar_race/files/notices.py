@@ -15,6 +15,9 @@ class Code(StrEnum):
     DAMAGED_TRUST = "damaged-trust"
     DAMAGED_PREFERENCES = "damaged-preferences"
     DAMAGED_KEY = "damaged-key"
+    DAMAGED_LIGHTS = "damaged-lights"
+    DAMAGED_HOTSPOT = "damaged-hotspot"
+    SETTINGS = "settings"  # the table runs on the last ones that worked
     OLD_RULES = "old-rules"
     DISK = "disk"  # an action was refused
     UNSAVED = "unsaved"  # something is in force that is not on disk yet
@@ -22,11 +25,13 @@ class Code(StrEnum):
     PANEL = "panel"
     BOARD = "board"
     LIGHTS = "lights"
+    LIGHTS_MISFIT = "lights-misfit"
     LOOP_SAMPLER = "loop-sampler"
     LOOP_LIGHTS = "loop-lights"
     LOOP_SOUND = "loop-sound"
     LOOP_RUNNER = "loop-runner"
     LOOP_JOBS = "loop-jobs"
+    LOOP_WIFI = "loop-wifi"
 
 
 class Notice(NamedTuple):

@@ -16,12 +16,18 @@ class _Chosen(msgspec.Struct, forbid_unknown_fields=True):
     values: dict[str, Any]
 
 
+def parse_preferences(data: object) -> dict[str, Any]:
+    values = stored.parser(_Chosen)(data).values
+    schema.convert(values, Preferences)
+    return values
+
+
 class PreferenceStore:
     """`current` is the settings file's [play] section, with the players' choices laid over it."""
 
     def __init__(self, path: Path, defaults: Preferences, notify: Notify) -> None:
         self._path, self._defaults = path, defaults
-        self._chosen = stored.load(path, self._parse, notify, Code.DAMAGED_PREFERENCES) or {}
+        self._chosen = stored.load(path, parse_preferences, notify, Code.DAMAGED_PREFERENCES) or {}
         self.current = self._over_defaults(self._chosen)
 
     def change(self, values: dict[str, Any]) -> None:
@@ -29,11 +35,6 @@ class PreferenceStore:
         preferences = self._over_defaults(chosen)
         stored.save(self._path, _Chosen(1, chosen))
         self._chosen, self.current = chosen, preferences
-
-    def _parse(self, data: object) -> dict[str, Any]:
-        values = stored.parser(_Chosen)(data).values
-        self._over_defaults(values)
-        return values
 
     def _over_defaults(self, values: dict[str, Any]) -> Preferences:
         return schema.convert(msgspec.structs.asdict(self._defaults) | values, Preferences)

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -35,7 +36,7 @@ _TO_WALK = (
     ("steps INDEXED BY steps_by_game", "game", "version"),
     ("spins", "id", "angle"),
 )
-_ROWS_A_SLICE = 250
+_ROWS_A_SLICE = _PAGES_A_SLICE = 250
 _DISK_TROUBLE = {
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_CANTOPEN,
@@ -57,7 +58,7 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path, self.rollback = path, path.with_name(f"{path.name}-journal")
-        self._lock = threading.RLock()  # HTTP threads read past games
+        self.lock = threading.RLock()  # also for whoever opens the file: closing it drops SQLite's own locks
         self._connection: sqlite3.Connection | None = None
 
     def create(self) -> None:
@@ -74,9 +75,34 @@ class Database:
                 raise Damaged(f"{self.path}: is damaged")
         self.check_header()
 
+    def check_tables(self) -> None:
+        """For a journal from elsewhere: it has our tables with our columns, and no trigger or view."""
+
+        def tables(sql: sqlite3.Connection) -> set[tuple[str, ...]]:
+            query = """SELECT made.type, made.name, column.name FROM sqlite_master AS made
+                LEFT JOIN pragma_table_info(made.name) AS column WHERE (made.type, made.name) != ('table', 'skips')"""
+            return set(sql.execute(query))
+
+        with closing(sqlite3.connect(":memory:")) as blank, self.transaction() as sql:
+            blank.executescript(_SCHEMA)
+            if tables(sql) != tables(blank):
+                raise Damaged(f"{self.path}: is not a journal")
+
+    def copy_to(self, path: Path) -> None:
+        """A move can be stored between any two slices, and SQLite then puts it into the copy too."""
+
+        def let_others_in(*_: int) -> None:
+            self.lock.release()
+            time.sleep(0.001)
+            self.lock.acquire()
+
+        with closing(sqlite3.connect(path)) as copy, self.transaction() as sql:
+            copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+            sql.backup(copy, pages=_PAGES_A_SLICE, progress=let_others_in)
+
     def check_header(self) -> None:
         """SQLite would take a garbled write version for a later one's, and refuse every write for ever."""
-        with self._lock, disk.reading(self.path) as file:  # closing a file drops the process's locks on it
+        with self.lock, disk.reading(self.path) as file:  # closing a file drops the process's locks on it
             if file.read(19)[18] > 2:
                 raise Damaged(f"{self.path}: is damaged")
 
@@ -95,7 +121,7 @@ class Database:
                 yield
 
     def set_aside(self) -> Path:
-        with self._lock:
+        with self.lock:
             self.close()
             self._set_rollback_aside()
             return stored.set_aside(self.path)
@@ -103,7 +129,7 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """When this ends without an error, what was written has been synced to the disk."""
-        with self._lock:
+        with self.lock:
             try:
                 self._connection = self._connection or self._connect()
                 with self._connection as connection:
@@ -115,7 +141,7 @@ class Database:
                 raise Damaged(f"{self.path}: is damaged ({error})") from None
 
     def close(self) -> None:
-        with self._lock, suppress(sqlite3.Error):
+        with self.lock, suppress(sqlite3.Error):
             connection, self._connection = self._connection, None
             if connection:
                 connection.close()

@@ -15,7 +15,7 @@ import msgspec
 from polar_race.compass.fairness import Tally
 from polar_race.errors import NewerFormat, PolarRaceError
 from polar_race.files.journal.database import Damaged, Database
-from polar_race.files.journal.steps import Kind, OldRules, add_step, replayed, skipped
+from polar_race.files.journal.steps import Kind, OldRules, add_step, give_version, replayed, skipped
 from polar_race.rules.game import Game
 
 
@@ -87,6 +87,20 @@ class Journal:
         if stored := self.game(row[1], ends_at=row[0]):
             return row[0] + ahead, stored
         raise Damaged(f"{self.database.path}: its last game is missing")
+
+    def last_version(self) -> int:
+        with self.database.transaction() as sql:
+            return int(sql.execute("SELECT coalesce(max(version), 0) FROM steps").fetchone()[0]) + skipped(sql)
+
+    def skip_to(self, version: int) -> None:
+        """Gives the last game, as it stands, a later version."""
+        with self.database.transaction() as sql:
+            if (step := sql.execute("SELECT max(version) FROM steps").fetchone()[0]) is not None:
+                give_version(sql, step, version)
+
+    def count(self) -> int:
+        with self.database.transaction() as sql:
+            return int(sql.execute("SELECT coalesce(max(id), 0) FROM games").fetchone()[0])
 
     def game(self, game_id: int, ends_at: int | None = None) -> StoredGame | None:
         with self.database.transaction() as sql:

@@ -37,6 +37,11 @@ def add_step(sql: sqlite3.Connection, version: int, game_id: int, kind: Kind, ga
     given, events = (game.given, game.events) if kind == "input" else (None, ())
     texts = (msgspec.json.encode(value).decode() for value in (events, game.state.result()))
     sql.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?)", (step, game_id, kind, given, *texts))
+    give_version(sql, step, version)
+
+
+def give_version(sql: sqlite3.Connection, step: int, version: int) -> None:
+    """To the last step."""
     if version - step != skipped(sql):
         sql.execute("CREATE TABLE IF NOT EXISTS skips (step INTEGER PRIMARY KEY, skipped INTEGER NOT NULL)")
         sql.execute("INSERT OR REPLACE INTO skips VALUES (?, ?)", (step, version - step))

@@ -13,7 +13,9 @@ from polar_race.files import stored
 _BLOCK = 1000  # versions reserved by one write
 
 
-class _Reserved(msgspec.Struct, forbid_unknown_fields=True):
+class Reserved(msgspec.Struct, forbid_unknown_fields=True):
+    """versions.json"""
+
     format: int
     up_to: Annotated[int, msgspec.Meta(ge=0, le=2**52)]
 
@@ -24,7 +26,7 @@ class Versions:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._was_there = path.exists()
-        kept = stored.load(path, stored.parser(_Reserved), lambda _: None, None)
+        kept = stored.load(path, stored.parser(Reserved), lambda _: None, None)
         self._reserved = kept.up_to if kept else None
 
     def first_unused(self, journal_lost: bool) -> int:
@@ -36,5 +38,5 @@ class Versions:
     def reserve(self, version: int) -> None:
         if self._reserved is None or version > self._reserved:
             with suppress(NotAllowed):  # the game goes on: a file that cannot be read counts as lost
-                stored.save(self._path, _Reserved(1, version + _BLOCK))
+                stored.save(self._path, Reserved(1, version + _BLOCK))
                 self._reserved = version + _BLOCK

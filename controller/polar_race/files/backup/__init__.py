@@ -1,0 +1,1 @@
+"""All that a table stores, in one zip, and the way back."""
