@@ -128,7 +128,7 @@ def test_no_move_flashes_more_than_three_times_a_second(speed):
 
 @pytest.mark.parametrize("cue", CueName)
 def test_no_cue_or_mode_flashes_more_than_three_times_a_second(cue):
-    for mode, task in zip(Showing, [*Task] * 2, strict=True):
+    for mode, task in zip(Showing, [*Task] * 3, strict=False):
         scene = Scene(BOARD, START, task=task, showing=mode, knocking=cue == "knock", cue=Cue(cue, 0.4))
         assert most_flashes_in_a_second(film(scene, 4)) <= 3, mode
 

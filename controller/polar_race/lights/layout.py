@@ -53,18 +53,31 @@ class Layout(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True)
 
     @cached_property
     def wiring(self) -> Wiring:
+        rings, after = self._threaded()
+        lamps = rings.pop(0) if self.outer_ring else after
+        return Wiring(
+            [pixel for ring in rings for pixel in ring],
+            [lamps[place] for place in self.seat_lamps],
+            [lamps[place] for place in self.wind_lamps],
+        )
+
+    @cached_property
+    def spots(self) -> dict[int, Point]:
+        """Every pixel that can be seen: ring by ring from the outermost, and then any lamps that are in no ring."""
+        if not self.outer_ring:
+            return self.places
+        outer = enumerate(self._threaded()[0][0])
+        return {pixel: polar(180 - 360 * place / self.outer_ring, 0.93) for place, pixel in outer} | self.places
+
+    def _threaded(self) -> tuple[list[list[int]], list[int]]:
+        """Each ring's pixels, anticlockwise from the launch field, and the pixels after the rings."""
         string = [pixel for pixel in range(self.pixels) if pixel not in self.skip]
         sizes, way = self.all_rings, 1 if self.direction == "anticlockwise" else -1
         rings = []
         for ring, (size, first) in enumerate(zip(sizes, self.first_pixel or [0] * len(sizes), strict=True)):
             start = sum(sizes[:ring] if self.ring_order == "inward" else sizes[ring + 1 :])
             rings.append([string[start + (first + way * place) % size] for place in range(size)])
-        lamps = rings.pop(0) if self.outer_ring else string[sum(sizes) :]
-        return Wiring(
-            [pixel for ring in rings for pixel in ring],
-            [lamps[place] for place in self.seat_lamps],
-            [lamps[place] for place in self.wind_lamps],
-        )
+        return rings, string[sum(sizes) :]
 
     @property
     def rim(self) -> float:

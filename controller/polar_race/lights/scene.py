@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from polar_race.lights.beats import Beat, beats
+from polar_race.lights.patterns import Pattern
 from polar_race.rules.board import Board
 from polar_race.rules.game import Game
 
@@ -26,6 +27,7 @@ class Showing(StrEnum):
     NORTH = "north"
     FLICKS = "flicks"
     MARKS = "marks"
+    BUTTONS = "buttons"  # they are being tested
 
 
 class CueName(StrEnum):
@@ -68,7 +70,8 @@ class Scene(NamedTuple):
     showing: Showing = Showing.PLAY
     knocking: bool = False  # a phone asks to join
     step: int = 0  # flicks counted, or marks taken
-    switches: tuple[bool, ...] = ()  # of the menu's six choices, those that are on
+    switches: tuple[bool, ...] = ()  # of the menu's six choices, those that are on; or the buttons that have come
+    pattern: Pattern | None = None  # in place of all else, while the lights are being set up
     cue: Cue | None = None
     brightness: int = 100  # percent
     speed: float = 1.0

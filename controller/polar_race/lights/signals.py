@@ -21,7 +21,7 @@ def draw_guide(picture: Picture, scene: Scene, now: float) -> None:
         case Showing.SETUP:
             picture.sweep(now / 6, dim(WHITE, 0.15))
             picture.seats = [dim(colour, 0.4) for colour in BALLOONS.values()]
-        case Showing.MENU:
+        case Showing.MENU | Showing.BUTTONS:
             picture.spaces = [DARK] * len(picture.spaces)
             for choice, on in enumerate(scene.switches):
                 picture.seats[choice] = dim(GREEN if on else WHITE, 0.5)

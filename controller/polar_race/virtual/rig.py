@@ -14,6 +14,7 @@ from polar_race.devices.lis3mdl import Magnetometer
 from polar_race.errors import NotStored
 from polar_race.files import stored
 from polar_race.files.folder import DataFolder
+from polar_race.files.rig import FORMAT, KeptRig, parse_rig
 from polar_race.lights.layout import Layout
 from polar_race.table.wind.calibrating import CalibrationRun, conduct
 from polar_race.table.wind.hearing import readings
@@ -21,10 +22,10 @@ from polar_race.virtual.build import FIRST_BUILD, Build
 from polar_race.virtual.clock import VirtualClock
 from polar_race.virtual.compass import POINTING, SETTLING, VirtualCompass
 from polar_race.virtual.pins import Pins
+from polar_race.virtual.string import threaded_at_random
 from polar_race.virtual.usb import VirtualPico
 
-Part = Literal["sensor", "magnet", "lights", "balance", "clearance"]
-_FORMAT = 2
+Part = Literal["sensor", "magnet", "lights", "balance", "clearance", "wiring"]
 _LOPSIDED, _RUBBING = 0.7, 4.0  # times the dry friction
 
 
@@ -53,14 +54,6 @@ class Button(_Act):
     down: bool
 
 
-class _Kept(msgspec.Struct, forbid_unknown_fields=True):
-    """A real magnet stays as it was glued when the table is switched off, and so must this one."""
-
-    format: int
-    magnet_slip: Annotated[float, msgspec.Meta(ge=0, le=360)]
-    build: Literal["first", "printed"] = "first"  # format 1 knew only the first
-
-
 class Rig:
     """A simulated compass, Pico and set of pins."""
 
@@ -72,15 +65,16 @@ class Rig:
         sleep: Callable[[float], None],
         rng: Random,
     ) -> None:
-        self.layout = layout
+        self._planned = layout
         was_there = folder.rig.exists()
-        kept = stored.load(folder.rig, stored.parser(_Kept, _FORMAT), lambda _: None, None)
+        kept = stored.load(folder.rig, parse_rig, lambda _: None, None)
         self.rebuilt = was_there and kept is None  # no stored calibration can fit it
         calibrated = not was_there and folder.calibration.exists()
-        self._kept, self._unsaved = kept or _Kept(_FORMAT, 0.0, "first" if calibrated else "printed"), kept is None
+        self._kept, self._unsaved = kept or KeptRig(FORMAT, 0.0, "first" if calibrated else "printed"), kept is None
         self.compass = VirtualCompass(clock, rng, FIRST_BUILD if self._kept.build == "first" else Build())
         self.compass.field.magnet_slip = self._kept.magnet_slip
-        self.pico = VirtualPico(clock, layout.pixels, layout.colour_order)
+        self.layout = self._threaded()
+        self.pico = VirtualPico(clock, layout.pixels, self.layout.colour_order)
         self.pins = Pins(clock)
         self._path, self._sleep, self._rng = folder.rig, sleep, rng
 
@@ -94,11 +88,13 @@ class Rig:
             "lights": self.pico.plugged,
             "balance": not build.pull,
             "clearance": build.rub == 1,
+            "wiring": not self._kept.wiring,
         }
         return {
             "arrow": round(arrow, 2) % 360,
             "spinning": spinning,
             "pixels": self.pico.pixels(),
+            "spots": list(self.layout.spots),
             "tones": [(round(at, 3), hertz) for at, hertz in list(self.pins.tones)[-6:]],
             "broken": [part for part, works in working.items() if not works],
         }
@@ -144,6 +140,10 @@ class Rig:
                     spinner.build = replace(build, pull=0 if works else _LOPSIDED * build.dry_friction)
                 else:
                     spinner.build = replace(build, rub=1 if works else _RUBBING)
+        elif part == "wiring":
+            self._keep(wiring=0 if works else self._rng.randrange(1, 2**31))
+            self.layout = self._threaded()
+            self.pico.change_pixels(self.layout.colour_order)
         elif part == "sensor":
             if works and not bus.plugged:
                 bus.chip.power_up()
@@ -151,7 +151,14 @@ class Rig:
         else:
             if works and not field.magnet_on:
                 slip = (field.magnet_slip + self._rng.uniform(10, 350)) % 360
-                stored.save(self._path, _Kept(_FORMAT, slip, self._kept.build))
-                self._unsaved = False
+                self._keep(magnet_slip=slip)
                 field.magnet_slip = slip
             field.magnet_on = works
+
+    def _keep(self, **changes: object) -> None:
+        kept = msgspec.structs.replace(self._kept, format=FORMAT, **changes)
+        stored.save(self._path, kept)
+        self._kept, self._unsaved = kept, False
+
+    def _threaded(self) -> Layout:
+        return threaded_at_random(self._planned, Random(self._kept.wiring)) if self._kept.wiring else self._planned

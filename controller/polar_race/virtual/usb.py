@@ -41,6 +41,12 @@ class VirtualPico:
             self._strip = None
             self._show(bytes(len(self._channels)))
 
+    def change_pixels(self, colour_order: str) -> None:
+        """To as many of another kind."""
+        with self._lock:
+            self._channels = bytearray(len(self._channels) // len(self._order) * len(colour_order))
+            self._order = colour_order
+
     def open(self) -> serial.SerialBase:
         if self._strip is None:
             raise serial.SerialException(NO_PICO)

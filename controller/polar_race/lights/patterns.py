@@ -1,0 +1,39 @@
+"""What the pixels show while they are being set up. A pattern goes by the string, and not by the board."""
+
+from itertools import accumulate
+
+from polar_race.lights.layout import Layout
+from polar_race.lights.palette import BALLOONS
+from polar_race.lights.survey import Question
+from polar_race_firmware.power import limited
+
+Pattern = tuple[tuple[int, str], ...]  # each lit pixel, and its colour
+
+_COLOURS = BALLOONS | {"blue": (0, 0, 255), "faint": (30, 30, 30)}  # a pure blue, so that it lights one channel alone
+_LEVEL = 0.3  # enough to see, and little current
+
+
+def asking(question: Question, layout: Layout) -> Pattern:
+    if question.about == "colour":
+        return tuple((pixel, ("red", "green", "blue")[question.lit]) for pixel in range(layout.pixels))
+    return ((question.lit, "white"),)
+
+
+def proof(layout: Layout) -> Pattern:
+    """Any mistake spoils it: each ring has a red first space, a green second and a blue last, and none is dark."""
+    pixels, colours = list(layout.spots), dict.fromkeys(layout.spots, "faint")
+    for end, size in zip(accumulate(layout.all_rings), layout.all_rings, strict=True):
+        ring = pixels[end - size : end]
+        colours |= {ring[-1]: "blue"} | dict(zip(ring, ("red", "green"), strict=False))
+    if not layout.outer_ring:
+        colours |= dict(zip(layout.wiring.seats, BALLOONS, strict=False))
+        colours |= dict(zip(layout.wiring.winds[::2], ("red", "green", "white", "blue"), strict=False))
+    return tuple(colours.items())
+
+
+def pattern_frame(pattern: Pattern, pixels: int, milliamps: int) -> bytes:
+    channels = bytearray(3 * pixels)
+    for pixel, colour in pattern:
+        if pixel < pixels:
+            channels[3 * pixel : 3 * pixel + 3] = (round(_LEVEL * value) for value in _COLOURS[colour])
+    return limited(bytes(channels), milliamps)

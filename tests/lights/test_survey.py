@@ -1,0 +1,95 @@
+"""The wizard's reasoning, on boards that are threaded at random."""
+
+from random import Random
+from statistics import median
+
+import pytest
+from msgspec.structs import asdict, replace
+
+from polar_race.files.settings import LightsSettings, load_layout
+from polar_race.lights.layout import parse_layout
+from polar_race.lights.patterns import proof
+from polar_race.lights.survey import Contradiction, Question, survey
+from polar_race.virtual.string import threaded_at_random
+
+REFERENCE, DISC = (load_layout(LightsSettings(layout=name)) for name in ("reference", "disc"))
+
+
+def truthfully(built, question):
+    if question.about == "colour":
+        fits = len(question.colour_order) == len(built.colour_order)
+        return built.colour_order[question.lit] if fits else "mixed"
+    if question.about != "ring" and not {"seats": built.seat_lamps, "winds": built.wind_lamps}[question.about]:
+        return "not-built"
+    if question.lit not in built.spots:
+        return "nothing"
+    spot = list(built.spots).index(question.lit)
+    return spot + 6 * (spot >= sum(built.rings) and not built.seat_lamps and not built.outer_ring)
+
+
+def surveyed(planned, built):
+    answers = []
+    while isinstance(step := survey(planned, answers, True), Question):
+        answers.append(truthfully(built, step))
+    return parse_layout(asdict(planned) | step), answers
+
+
+def same(a, b):
+    return (a.wiring, a.colour_order, a.skip) == (b.wiring, b.colour_order, b.skip)
+
+
+@pytest.mark.parametrize(
+    ("planned", "most_skipped", "usual", "most"), [(REFERENCE, 0, 13, 15), (DISC, 0, 11, 12), (REFERENCE, 8, 40, 70)]
+)
+def test_it_finds_any_threading_in_a_dozen_answers_and_a_few_more_for_each_pixel_left_out(
+    planned, most_skipped, usual, most
+):
+    rng, counts = Random(1), []
+    for _ in range(150):
+        built = threaded_at_random(planned, rng, most_skipped)
+        found, answers = surveyed(planned, built)
+        assert same(found, built)
+        counts.append(len(answers))
+    assert (median(counts) <= usual, max(counts) <= most) == (True, True), sorted(counts)
+
+
+def test_it_finds_the_lamps_however_many_dark_pixels_lie_between_them():
+    rng = Random(2)
+    for _ in range(100):
+        places = sorted(rng.sample(range(rng.choice([14, 20, 39])), 14))
+        seats, winds = (tuple(lamps) * (rng.random() < 0.8) for lamps in (places[:6], places[6:]))
+        built = replace(REFERENCE, seat_lamps=seats, wind_lamps=winds)
+        assert same(surveyed(REFERENCE, built)[0], built)
+
+
+def test_a_wrong_answer_is_refused_or_shows_in_the_last_picture():
+    rng = Random(3)
+    for _ in range(300):
+        built = threaded_at_random(planned := rng.choice([REFERENCE, DISC]), rng)
+        right = surveyed(planned, built)[1]
+        slip = rng.choice([place for place, answer in enumerate(right) if isinstance(answer, int)])
+        answers = [*right[:slip], right[slip] + rng.choice([-1, 1])]
+        try:
+            while isinstance(step := survey(planned, answers, True), Question):
+                answers.append(truthfully(built, step))
+                assert len(answers) < 120
+        except Contradiction:
+            continue
+        found = parse_layout(asdict(planned) | step)
+        assert same(found, built) or dict(proof(found)) != dict(proof(built))
+
+
+def test_no_answers_at_all_break_it():
+    rng = Random(4)
+    for _ in range(300):
+        answers = []
+        for _ in range(40):
+            answer = rng.choice(
+                [rng.randrange(-1, 80), "nothing", rng.choice(["R", "G", "B", "W", "mixed", "not-built"])]
+            )
+            try:
+                survey(REFERENCE, [*answers, answer], True)
+                answers.append(answer)
+            except Contradiction:
+                pass
+    assert answers

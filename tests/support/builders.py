@@ -1,0 +1,23 @@
+"""A builder who looks at the pixels, and says what is there."""
+
+from polar_race.lights.survey import Question
+
+_LETTERS = {(1, 0, 0): "R", (0, 1, 0): "G", (0, 0, 1): "B", (1, 1, 1): "W"}
+
+
+def sees(pixels, built, question: Question):
+    """`pixels` are as the eye sees them, and `built` is how they really lie."""
+    lit = {spot: pixels[pixel] for spot, pixel in enumerate(built.spots) if any(pixels[pixel])}
+    if question.about == "colour":
+        colours = {tuple(min(value, 1) for value in colour) for colour in lit.values()}
+        return _LETTERS[colours.pop()] if len(colours) == 1 else "mixed"
+    assert len(lit) <= 1
+    return next(iter(lit), "nothing")
+
+
+def answer_the_wizard(table):
+    """Up to the question whether it looks right. Returns how many answers that took."""
+    while (survey := table.view.survey).question:
+        table.run(0.5)
+        table.chore("saw", asked=survey.asked, answer=sees(table.rig.pico.pixels(), table.rig.layout, survey.question))
+    return survey.answers
