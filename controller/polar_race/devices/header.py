@@ -2,12 +2,13 @@
 
 import importlib
 import os
+import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from polar_race.errors import PolarRaceError
+from polar_race.errors import N_, PolarRaceError
 
 _DEVICES = Path("/dev")
 _LABELS = ("pinctrl-bcm2835", "pinctrl-bcm2711", "pinctrl-rp1")  # up to the Pi 3 and Zero 2 W; Pi 4; Pi 5
@@ -16,7 +17,7 @@ _LABELS = ("pinctrl-bcm2835", "pinctrl-bcm2711", "pinctrl-rp1")  # up to the Pi 
 def open_header() -> Any:
     """A pin factory for gpiozero, which the caller closes. None leaves the choice to GPIOZERO_PIN_FACTORY.
 
-    It changes the working directory for a moment, so call it before any other thread uses files.
+    The first call changes the working directory for a moment, so make it before any other thread uses files.
     """
     if os.environ.get("GPIOZERO_PIN_FACTORY", "lgpio") != "lgpio":
         return None
@@ -34,19 +35,21 @@ def _find_chip() -> int:
     """By its label. Its number changes with the model, the kernel and whatever else is plugged in."""
     import gpiod
 
-    problem = "this computer has no GPIO chip like a Raspberry Pi's"
+    problem = N_("this computer has no GPIO chip like a Raspberry Pi's")
     for path in sorted(_DEVICES.glob("gpiochip[0-9]*")):
         try:
             with gpiod.Chip(str(path)) as chip:
                 if chip.get_info().label in _LABELS:
                     return int(path.name.removeprefix("gpiochip"))
         except PermissionError:
-            problem = "no permission to open the pins: run `sudo usermod -aG gpio $USER`, and log in again"
+            problem = N_("no permission to open the pins: run `sudo usermod -aG gpio $USER`, and log in again")
     raise PolarRaceError(problem)
 
 
 def _import_lgpio() -> None:
     """As it is imported, it makes a FIFO in the working directory and opens it. After that, it needs no name."""
+    if "lgpio" in sys.modules:
+        return
     before = os.getcwd()
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import serial
 
+from polar_race.devices import usb
 from polar_race.errors import N_
 
 if sys.platform == "win32":
@@ -28,6 +29,13 @@ def open_named(name: str, baud: int = 115_200) -> serial.Serial:
         return serial.Serial(name, baud, timeout=0, write_timeout=_WRITE_TIMEOUT, exclusive=True)
     except ValueError as error:
         raise serial.SerialException(f"{name}: {error}") from None
+
+
+def open_listed(name: str, baud: int = 115_200) -> serial.Serial:
+    """For a port that a phone has chosen. Whatever lights.json says, nothing but a USB serial port is opened."""
+    if name not in usb.ports():
+        raise serial.SerialException(N_("the port that was chosen is not there: check its USB cable"))
+    return open_named(name, baud)
 
 
 class Link:

@@ -5,7 +5,8 @@ import ipaddress
 import socket
 from urllib.parse import quote, urlsplit
 
-from polar_race.errors import PolarRaceError
+from polar_race.errors import N_, PolarRaceError
+from polar_race.files import hotspot
 
 _NOT_FOR_PHONES = ("docker", "br-", "veth", "virbr", "tun", "tailscale")
 
@@ -78,9 +79,19 @@ def why_out_of_reach(host: str, base: str) -> str | None:
     if not is_loopback(base):
         return None
     if is_everywhere(host):
-        return "phones cannot reach the table, since this computer is on no network: join one, as with `sudo nmtui`"
-    return 'phones cannot reach the table, since it serves this computer alone: set table.host to "0.0.0.0"'
+        return N_("phones cannot reach the table, since this computer is on no network")
+    return N_('phones cannot reach the table, since it serves this computer alone: set table.host to "0.0.0.0"')
 
 
 def join_link(base: str, key: str) -> str:
     return f"{base}join?key={quote(key, safe='')}"
+
+
+def on_hotspot(base: str) -> str:
+    """The address that the same table has on its hotspot."""
+    return address(hotspot.ADDRESS, urlsplit(base).port or 80)
+
+
+def by_name(base: str) -> str:
+    """One that holds on any network, for phones that can look it up."""
+    return address(f"{socket.gethostname().partition('.')[0]}.local", urlsplit(base).port or 80)

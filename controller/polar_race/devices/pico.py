@@ -18,6 +18,7 @@ _IN_FLIGHT = 3  # frames; more would only queue up and show late
 _WAKE = b"\r\x02\x04"
 _WAKE_EVERY = 3.0
 TIME_TO_CONNECT = _PATIENCE + _WAKE_EVERY  # seconds of silence, after which waking it has not helped
+NOT_YET = N_("the Pico does not answer yet")
 
 
 def open_pico(name: str = "") -> serial.Serial:
@@ -51,10 +52,10 @@ class Pico:
         if not self._link.is_open or self.connected:
             return self._link.problem
         if self._welcome:
-            return N_("the Pico has another version of the firmware: run `polar-race firmware install`")
+            return N_("the Pico has another version of the firmware: install it from the Workshop")
         if self._silent_for < TIME_TO_CONNECT:
-            return N_("the Pico does not answer yet")
-        return N_("the Pico does not answer: run `polar-race firmware install`")
+            return NOT_YET
+        return N_("the Pico does not answer: install the firmware from the Workshop")
 
     def show(self, channels: bytes, now: float) -> None:
         if not self._link.open(now):

@@ -10,17 +10,24 @@ from polar_race.errors import N_
 PICO_ID = (0x2E8A, 0x0005)  # any Pico that runs MicroPython
 _BLANK_IDS = ((0x2E8A, 0x0003), (0x2E8A, 0x000F))  # a Pico and a Pico 2 that wait for a .uf2 file
 _USB_DEVICES = Path("/sys/bus/usb/devices")
+_BY_ID = Path("/dev/serial/by-id")
 
 NO_PICO = N_("no Pico with MicroPython is on USB: check that its cable carries data")
 BLANK = N_("the Pico has no MicroPython yet: copy the .uf2 file from micropython.org onto the drive that it shows")
 _OTHER_BOARD = N_(
     "the board on USB is not a Pico with MicroPython: if it is another RP2040 with MicroPython, "
-    "set lights.port to its name in /dev/serial/by-id/"
+    "choose its port in the Workshop, or set lights.port"
 )
 
 
 def find_pico() -> str | None:
     return next((port.device for port in list_ports.comports() if (port.vid, port.pid) == PICO_ID), None)
+
+
+def ports() -> dict[str, str]:
+    """Each USB serial port, by the name that never changes if it has one, and what it calls itself."""
+    lasting = {str(link.resolve()): str(link) for link in _BY_ID.glob("*")}
+    return {lasting.get(port.device, port.device): port.description for port in list_ports.comports() if port.vid}
 
 
 def why_no_pico() -> str:

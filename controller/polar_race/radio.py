@@ -1,0 +1,82 @@
+"""What the table and the Wi-Fi's driver say to each other."""
+
+from enum import StrEnum, auto
+from typing import NamedTuple, Protocol
+
+from polar_race.errors import PolarRaceError
+
+
+class RadioFailed(PolarRaceError):
+    """The driver could not do as it was asked. The message never holds a name or a password."""
+
+
+class Link(StrEnum):
+    """What the radio is doing."""
+
+    ABSENT = auto()  # there is none, or NetworkManager does not look after it
+    OFF = auto()
+    IDLE = auto()
+    TRYING = auto()
+    JOINED = auto()
+    HOTSPOT = auto()
+
+
+class Security(StrEnum):
+    """How a network lets a device in."""
+
+    OPEN = auto()
+    PASSWORD = auto()  # WPA or WPA2
+    WPA3 = auto()
+    OTHER = auto()  # WEP, or a user's name as well
+
+
+class Network(NamedTuple):
+    """A Wi-Fi network. Its name is any 32 bytes that its owner likes."""
+
+    ssid: bytes
+    security: Security
+    strength: int | None = None  # percent; None for one that was not seen
+
+    @property
+    def name(self) -> str:
+        return name_of(self.ssid)
+
+
+class Sight(NamedTuple):
+    """The radio at one moment."""
+
+    link: Link
+    ssid: bytes = b""
+    wired: bool = False  # a cable gives a network
+
+
+class Radio(Protocol):
+    """Any call may take seconds, or raise `RadioFailed`."""
+
+    def look(self) -> Sight: ...
+
+    def scan(self) -> None: ...
+
+    def networks(self) -> list[Network]: ...
+
+    def knows_a_network(self) -> bool: ...
+
+    def open_hotspot(self, name: str, password: str, address: str) -> None: ...
+
+    def phones(self) -> int | None:
+        """On the hotspot. None if that cannot be told."""
+
+    def join(self, network: Network, password: str) -> None: ...
+
+    def joined(self) -> bool | None:
+        """How that ended. None while it goes on."""
+
+    def remember(self) -> None:
+        """The network that has just been joined."""
+
+    def hang_up(self) -> None:
+        """Ends the hotspot or the attempt. The radio then tries the networks that it knows."""
+
+
+def name_of(ssid: bytes) -> str:
+    return "".join(letter if letter.isprintable() else "\ufffd" for letter in ssid.decode(errors="replace"))

@@ -1,0 +1,52 @@
+"""A radio for the Wi-Fi's rules and its page. `make system-test` has the real NetworkManager."""
+
+from polar_race.radio import Link, Network, Security, Sight
+
+HOME = Network("<b>Дом</b>".encode(), Security.PASSWORD, 70)
+
+
+class Air:
+    """As NetworkManager does, it joins a known network whenever it is idle and one is near."""
+
+    def __init__(self):
+        self.near, self.known = {HOME: "right horse"}, {}
+        self.sight, self.stations, self.opened = Sight(Link.IDLE), 0, []
+        self._attempt = None
+
+    def look(self):
+        for network, password in self.near.items():
+            if self.sight.link is Link.IDLE and self.known.get(network.ssid) == password:
+                self.sight = Sight(Link.JOINED, network.ssid)
+        if self.sight.link is Link.JOINED and self.sight.ssid not in [network.ssid for network in self.near]:
+            self.hang_up()
+        return self.sight
+
+    def scan(self):
+        assert self.sight.link is not Link.HOTSPOT
+
+    def networks(self):
+        return list(self.near)
+
+    def knows_a_network(self):
+        return bool(self.known)
+
+    def open_hotspot(self, name, password, address):
+        self.sight = Sight(Link.HOTSPOT, name.encode())
+        self.opened.append((name, password))
+
+    def phones(self):
+        return self.stations
+
+    def join(self, network, password):
+        self.sight, self._attempt = Sight(Link.TRYING, network.ssid), (network.ssid, password)
+
+    def joined(self):
+        works = self._attempt in [(network.ssid, password) for network, password in self.near.items()]
+        self.sight = self.sight._replace(link=Link.JOINED if works else Link.IDLE)
+        return works
+
+    def remember(self):
+        self.known.update([self._attempt])
+
+    def hang_up(self):
+        self.sight = Sight(Link.IDLE)

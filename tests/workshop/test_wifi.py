@@ -1,0 +1,123 @@
+"""When the hotspot opens and closes, and who may see what. `make system-test` has the real NetworkManager."""
+
+import re
+
+import pytest
+
+from polar_race.radio import Link, Network, RadioFailed, Security, Sight
+from polar_race.table.wifi.keeper import EMPTY_FOR, Keeper
+from tests.support.radios import HOME, Air
+from tests.support.tables import SimulatedTable
+
+
+@pytest.fixture
+def air():
+    return Air()
+
+
+@pytest.fixture
+def table(tmp_path, air):
+    with SimulatedTable(tmp_path, wifi=Keeper(air)) as table:
+        table.held |= {"sampler", "lights", "sound"}
+        yield table
+
+
+def until(table, air, link, limit):
+    began = table.clock()
+    while air.sight.link is not link:
+        assert table.clock() - began < limit
+        table.run(1)
+    return table.clock() - began
+
+
+def test_the_hotspot_opens_after_a_minute_with_a_password_of_its_own_that_lasts(table, air, tmp_path):
+    assert until(table, air, Link.HOTSPOT, 70) >= 59
+    table.restart()
+    assert air.opened == [(table.table.hotspot.name, table.table.hotspot.password)]
+    with SimulatedTable(tmp_path / "other", wifi=Keeper(Air())) as other:
+        assert other.table.hotspot.password != table.table.hotspot.password
+
+
+@pytest.mark.parametrize(
+    "sight", [Sight(Link.JOINED, HOME.ssid), Sight(Link.IDLE, wired=True), Sight(Link.OFF), Sight(Link.ABSENT)]
+)
+def test_it_never_opens_over_a_network_or_with_no_radio(table, air, sight):
+    air.sight = sight
+    table.run(150)
+    assert air.opened == []
+    assert table.health()["network"]["status"] == ("warn" if sight.link in (Link.OFF, Link.ABSENT) else "ok")
+
+
+@pytest.mark.parametrize("phones", [1, None])
+def test_it_stays_while_a_phone_may_be_on_it_and_then_looks_for_home(table, air, phones):
+    until(table, air, Link.HOTSPOT, 70)
+    table.run(EMPTY_FOR + 20)
+    assert len(air.opened) == 1, "it knows no network to look for"
+    air.known, air.stations = {b"another": "password"}, phones
+    table.run(EMPTY_FOR + 20)
+    assert (air.sight.link, len(air.opened)) == (Link.HOTSPOT, 1)
+    air.stations = 0
+    assert until(table, air, Link.IDLE, EMPTY_FOR + 10) > EMPTY_FOR - 10
+    until(table, air, Link.HOTSPOT, 36)
+    air.known[HOME.ssid] = "right horse"
+    until(table, air, Link.JOINED, EMPTY_FOR + 20)
+
+
+def test_a_wrong_password_brings_it_back_and_the_right_one_is_remembered(table, air):
+    until(table, air, Link.HOTSPOT, 70)
+    table.run(6)
+    assert "&lt;b&gt;Дом" in table.get("/workshop/wifi").text
+    table.chore("join_wifi", ssid=HOME.ssid.hex(), password="wrong horse")
+    assert table.post("/api/workshop", type="join_wifi", name="x").status_code == 409
+    table.run(20)
+    assert (air.sight.link, air.known, "could not join" in table.get("/workshop/wifi").text) == (Link.HOTSPOT, {}, True)
+    table.chore("join_wifi", name=HOME.name, password="right horse")
+    table.run(100)
+    assert (air.sight.link, air.known) == (Link.JOINED, {HOME.ssid: "right horse"})
+    assert not re.search("horse|Дом", table.host.log.text() + repr(table.view).replace(repr(HOME), ""))
+
+
+def test_what_cannot_work_is_refused_while_the_phone_can_still_hear(table, air):
+    air.near[Network(b"office\xff\x1b", Security.OTHER, 50)] = ""
+    table.run(6)
+    for fields, words in [
+        ({"ssid": HOME.ssid.hex(), "password": "tiny"}, "8 to 63"),
+        ({"name": "unseen", "password": "new\nline here"}, "8 to 63"),
+        ({"name": "я" * 17}, "32"),
+        ({"ssid": b"office\xff\x1b".hex(), "password": "long enough"}, "password alone"),
+        ({"ssid": "zz", "password": "long enough"}, "ssid"),
+    ]:
+        response = table.post("/api/workshop", type="join_wifi", **fields)
+        assert (response.status_code, words in response.text, fields.get("password", "?!") in response.text) == (
+            400,
+            True,
+            False,
+        )
+    assert "office\ufffd\ufffd" in table.get("/workshop/wifi").text
+
+
+def test_a_refusal_is_shown_and_tried_again(table, air):
+    def refuse(*_):
+        raise RadioFailed("the table may not change the Wi-Fi: run the installer again")
+
+    air.open_hotspot = refuse
+    table.run(70)
+    assert "run the installer again" in table.health()["network"]["says"]
+    del air.open_hotspot
+    until(table, air, Link.HOTSPOT, 36)
+
+
+def test_no_watcher_sees_the_password_or_the_networks_not_even_one_who_has_just_been_shut_out(table, air):
+    table.run(6)
+    secrets, owner, guest = (table.table.hotspot.password, "Дом"), table.phone(), table.phone()
+    stream = guest.get("/api/events?screen=wifi").response
+    first = next(stream)
+    assert all(word.encode() in first for word in secrets)
+    owner.post("/api/key")
+    air.near[Network("Дом 2".encode(), Security.OPEN, 9)] = ""
+    table.run(6)
+    seen = [
+        next(stream).decode(),
+        *(guest.get(path).text for path in ("/workshop/wifi", "/api/page?screen=wifi", "/api/state", "/")),
+    ]
+    assert [word for word in secrets if word in "".join(seen)] == []
