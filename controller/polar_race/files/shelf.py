@@ -26,10 +26,11 @@ class Shelf(NamedTuple):
     shut: bool = False
 
     @classmethod
-    def first(cls, chosen: str, folder: Path) -> "Shelf":
-        """A table cannot start without its own board, so a fault in that one is raised."""
+    def first(cls, chosen: str, folder: Path, spare: Board | None = None) -> "Shelf":
+        """A table cannot start without its own board. So a fault in that one is raised, unless there is a spare."""
         name, path = next(iter(_paths(chosen, folder).items()))
-        return cls(chosen, folder, {name: _File(_stamp(path), load_board(chosen), None)}).reread()
+        own = _File("never read", spare, None) if spare else _File(_stamp(path), load_board(chosen), None)
+        return cls(chosen, folder, {name: own}).reread()
 
     @property
     def boards(self) -> dict[str, Board]:

@@ -5,7 +5,10 @@ import segno
 from polar_race.art.hazards import picture_of
 from polar_race.art.shapes import INK, WIND
 from polar_race.art.signs import ROSE
+from polar_race.devices.network import is_loopback, join_link, on_hotspot
+from polar_race.files.hotspot import ADDRESS, Hotspot
 from polar_race.rules.board import Board
+from polar_race.rules.geometry import Point
 from polar_race.sheets.paper import MARGIN, Paper
 from polar_race.text import terms
 from polar_race.text.catalog import Language
@@ -36,15 +39,39 @@ def draw_rules(paper: Paper, _: Language, board: Board) -> None:
                 y = max(paper.paragraph((left, y), words, 3.2, width) + 1.6, y + 10)
 
 
-def draw_join(paper: Paper, _: Language, address: str, link: str) -> None:
-    middle, rows = paper.width / 2, list(segno.make(link, micro=False).matrix)
+def draw_join(paper: Paper, _: Language, address: str, key: str, hotspot: Hotspot | None) -> None:
+    """With a hotspot, the card has a half for home and a half for anywhere else."""
+    middle, top = paper.width / 2, MARGIN + 4.0
+    away = on_hotspot(address)
+    at_home = not hotspot or (address != away and not is_loopback(address))
     with paper.sheet():
-        paper.box(middle - 62, MARGIN + 10, 124, 165, None)
-        paper.text((middle, MARGIN + 27), _("Polar Race"), 11, within=110)
-        paper.text((middle, MARGIN + 41), _("Join the table’s Wi-Fi, then scan to play."), 4.6, within=110)
-        with paper.moved((middle - 40, MARGIN + 56), 80 / len(rows)):
-            for y, row in enumerate(rows):
-                for x in (x for x, dark in enumerate(row) if dark):
-                    paper.box(x, y, 1.02, 1.02, INK, None)
-        paper.text((middle, MARGIN + 152), _("To watch, open"), 4.2)
-        paper.text((middle, MARGIN + 161), address, 6, WIND, within=110)
+        paper.box(middle - 85, top, 170, 24 + 104 * at_home + 108 * bool(hotspot), None)
+        paper.text((middle, top + 14), _("Polar Race"), 11, within=150)
+        if at_home:
+            paper.text((middle, top + 29), _("Join the table’s Wi-Fi, then scan to play."), 4.6, within=150)
+            _code(paper, (middle, top + 39), 62, join_link(address, key))
+            paper.text((middle, top + 111), _("To watch, open"), 4.2)
+            paper.text((middle, top + 119), address, 6, WIND, within=150)
+            top += 104
+        if hotspot:
+            left, right = middle - 42, middle + 42
+            paper.line([(middle - 75, top + 24), (middle + 75, top + 24)], 0.3)
+            paper.text(
+                (middle, top + 32), _("Away from home, wait a minute for the table’s own Wi-Fi."), 4.6, within=150
+            )
+            paper.text((left, top + 43), _("1. Scan to join it"), 4.6, within=75)
+            paper.text((right, top + 43), _("2. Scan to play"), 4.6, within=75)
+            _code(paper, (left, top + 53), 52, hotspot.code)
+            _code(paper, (right, top + 53), 52, join_link(away, key))
+            paper.text((left, top + 115), hotspot.name, 4.6, within=75)
+            paper.text((left, top + 123), hotspot.password, 6, WIND, within=75)
+            paper.text((right, top + 115), _("To watch, open"), 4.2)
+            paper.text((right, top + 123), ADDRESS, 6, WIND)
+
+
+def _code(paper: Paper, top_middle: Point, side: float, text: str) -> None:
+    rows = list(segno.make(text, micro=False).matrix)
+    with paper.moved((top_middle[0] - side / 2, top_middle[1]), side / len(rows)):
+        for y, row in enumerate(rows):
+            for x in (x for x, dark in enumerate(row) if dark):
+                paper.box(x, y, 1.02, 1.02, INK, None)

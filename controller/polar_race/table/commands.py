@@ -7,6 +7,8 @@ import msgspec
 
 from polar_race import schema
 from polar_race.errors import NotNow, PolarRaceError
+from polar_race.table.chores import ChooseLights, Chore, KeepSurvey, ResetLights
+from polar_race.table.wind.recorder import Take
 
 MAX_NAME = 40  # characters
 _TURN_TEXT_ROUND = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
@@ -132,11 +134,22 @@ class ChangeKey(_Action, frozen=True):
     old: str
 
 
-Command = Action | Blow | AskToJoin | Answer | ChangeKey
+class Admit(_Action, frozen=True):
+    """Lets in the phone that has restored a backup, and with that another key."""
+
+    ticket: str
+
+
+class Recall(_Action, frozen=True):
+    """Copies what the recorder holds, which only the runner may touch."""
+
+    into: list[Take]
+
+
+Command = Action | Chore | Blow | AskToJoin | Answer | ChangeKey | Admit | Recall
 Move = NewGame | PlayAgain | Roll | Blow | Undo  # these change the game, and its version
-Stored = (
-    Move | HandOver | North | Mirror | UndoNorth | Prefer | ChangeKey
-)  # these are refused unless the disk takes them
+# These are refused unless the disk takes them.
+Stored = Move | HandOver | North | Mirror | UndoNorth | Prefer | ChangeKey | ChooseLights | ResetLights | KeepSurvey
 
 
 def parse_action(body: bytes) -> Action:

@@ -1,14 +1,34 @@
-"""What a check can find."""
+"""What a check of the table's health can find."""
 
+from collections.abc import Callable
 from enum import StrEnum, auto
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
+
+
+class Checked(StrEnum):
+    """The parts, in the order in which they are checked."""
+
+    DISK = auto()
+    BUS = auto()
+    SENSOR = auto()
+    FIELD = auto()
+    CALIBRATION = auto()
+    LIGHTS = auto()
+    LAYOUT = auto()
+    BUTTONS = auto()
+    NETWORK = auto()
+    POWER = auto()
+    SETTINGS = auto()
 
 
 class Found(StrEnum):
-    """All but the first two are failures."""
+    """All are failures, but for those in `_STATUS`."""
 
     OK = auto()
-    SKIPPED = auto()  # the part is switched off, or one that it needs has failed
+    FLICKED = auto()  # and a flick has shown the magnet
+    SWITCHED_OFF = auto()
+    SKIPPED = auto()  # a part that it needs has failed
+    UNSURE = auto()
     SHUT_FILE = auto()
     UNWRITABLE = auto()
     LITTLE_ROOM = auto()
@@ -31,17 +51,42 @@ class Found(StrEnum):
     STUCK_BUTTON = auto()
     CANNOT_SERVE = auto()
     OUT_OF_REACH = auto()
+    NO_HOTSPOT = auto()
+    LOW_VOLTAGE = auto()
+    VOLTAGE_DIPPED = auto()
+    BAD_SETTINGS = auto()
+
+
+Status = Literal["ok", "warn", "fail"]
+_STATUS: dict[Found, Status] = {
+    Found.OK: "ok",
+    Found.FLICKED: "ok",
+    Found.SWITCHED_OFF: "ok",
+    Found.SKIPPED: "warn",
+    Found.UNSURE: "warn",
+    Found.NO_HOTSPOT: "warn",
+    Found.VOLTAGE_DIPPED: "warn",
+}
 
 
 class Finding(NamedTuple):
-    """A check's answer. For a failure, it says which wire or command mends it."""
+    """A check's answer. For a failure, it says what mends it."""
 
     code: Found
-    says: str = ""
+    says: Callable[[Any], str]  # given the reader's `Language`
+    private: str = ""  # a user's own words within that, which a fault report leaves out
 
     @property
-    def failed(self) -> bool:
-        return self.code not in (Found.OK, Found.SKIPPED)
+    def status(self) -> Status:
+        return _STATUS.get(self.code, "fail")
 
 
-SKIPPED = Finding(Found.SKIPPED)
+class Check(NamedTuple):
+    """A line of the table's health."""
+
+    part: Checked
+    finding: Finding
+
+
+SKIPPED = Finding(Found.SKIPPED, lambda _: _("not checked, since a part that it needs has failed"))
+SWITCHED_OFF = Finding(Found.SWITCHED_OFF, lambda _: _("this table has no lights"))

@@ -33,7 +33,7 @@ class Joining(Part):
         self._key_changed_at = -math.inf
 
     def handlers(self) -> Handlers:
-        return {do.AskToJoin: self._ask, do.Answer: self._answer, do.ChangeKey: self._change_key}
+        return {do.AskToJoin: self._ask, do.Answer: self._answer, do.ChangeKey: self._change_key, do.Admit: self._admit}
 
     def tick(self, now: float, view: View) -> Iterable[Request]:
         if self.knock and now >= self.knock.at + _WAIT:
@@ -64,6 +64,9 @@ class Joining(Part):
         else:
             self._turn_away(self.knock, now)
         self._cues.give(CueName.YES if command.admit else CueName.UNDO)
+
+    def _admit(self, command: do.Admit, now: float) -> None:
+        self._admitted[command.ticket] = now + _COLLECT
 
     def _turn_away(self, knock: Knock, now: float) -> None:
         self.knock, self._turned_away, self._peace_until = None, knock.ticket, now + _PEACE

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from polar_race.files.notices import Code, Notice
 from polar_race.lights.frames import draw, frame
 from polar_race.lights.layout import Layout
+from polar_race.lights.patterns import pattern_frame
 from polar_race.table.inbox import drain
 from polar_race.table.notices import Notices
 from polar_race.table.part import Part, Request
@@ -31,25 +32,32 @@ class Lighting(Part):
     def __init__(self, output: Output, feed: Feed, notices: Notices) -> None:
         self._output, self._feed, self._notices = output, feed, notices
         self._status = LightsStatus()
-        self._chosen: deque[Output | str] = deque()
+        self._chosen: deque[tuple[Output | str, bool]] = deque()
         self._fallback: Output | None = None  # lights that worked, while new ones are on trial
         self._trial_ends = 0.0
         self._failure: Notice | None = None
         self._notified: Notice | None = None
 
-    def choose(self, output: Output | str) -> None:
-        """New lights, or the reason why the settings give none. If they fail, those that worked come back."""
-        self._chosen.append(output)
+    @property
+    def output(self) -> Output:
+        return self._output
+
+    def choose(self, output: Output | str, on_trial: bool = True) -> None:
+        """New lights, or the reason why the settings give none. If they fail a trial, those that worked come back."""
+        self._chosen.append((output, on_trial))
 
     def step(self, now: float) -> float:
-        for chosen in drain(self._chosen):
-            self._change(chosen, now)
+        for chosen, on_trial in drain(self._chosen):
+            self._change(chosen, on_trial, now)
         (lights, layout, milliamps), scene = self._output, self._feed.view.scene
         if lights is None:
             self._status, self._fallback = LightsStatus(), None
             return 1.0
         try:
-            lights.show(frame(draw(scene, self._feed.needle, now), layout, scene.brightness, milliamps), now)
+            if scene.pattern is None:
+                lights.show(frame(draw(scene, self._feed.needle, now), layout, scene.brightness, milliamps), now)
+            else:
+                lights.show(pattern_frame(scene.pattern, layout.pixels, milliamps), now)
         except Exception:
             self._status = LightsStatus()
             self._end_trial(now)
@@ -73,11 +81,13 @@ class Lighting(Part):
     def show(self, view: View) -> View:
         return view._replace(lights=self._status)
 
-    def _change(self, chosen: Output | str, now: float) -> None:
+    def _change(self, chosen: Output | str, on_trial: bool, now: float) -> None:
         if isinstance(chosen, str):
             self._failure = Notice(Code.LIGHTS, chosen)
             return
-        if self._fallback is None and self._status.connected:
+        if not on_trial:
+            self._fallback = None
+        elif self._fallback is None and self._status.connected:
             self._fallback = self._output
         self.close()  # first, since the new lights may be on the same port
         self._output, self._trial_ends, self._failure = chosen, now + _TRIAL, None

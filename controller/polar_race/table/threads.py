@@ -25,9 +25,13 @@ class Loop(NamedTuple):
 class Threads:
     """`notify` is called on the thread that failed."""
 
-    def __init__(self, loops: Sequence[Loop], clock: Callable[[], float], notify: Notify) -> None:
+    def __init__(
+        self, loops: Sequence[Loop], clock: Callable[[], float], notify: Notify, rounds: dict[str, int] | None = None
+    ) -> None:
+        """`rounds` carries the counts on from earlier threads."""
         self._clock, self._notify = clock, notify
-        self.rounds = {loop.name: 0 for loop in loops}  # a loop that fails still comes round; one that hangs does not
+        self.rounds = {} if rounds is None else rounds  # a loop that fails still comes round; one that hangs does not
+        self.rounds |= {loop.name: 0 for loop in loops if loop.name not in self.rounds}
         self._stopping = False
         self._threads = [threading.Thread(target=self.run, args=[loop], name=loop.name, daemon=True) for loop in loops]
 
@@ -38,10 +42,12 @@ class Threads:
     def stop(self) -> None:
         self._stopping = True
 
-    def join(self, seconds: float) -> None:
+    def join(self, seconds: float) -> set[str]:
+        """Returns the names of those that are still running."""
         deadline = time.monotonic() + seconds
         for thread in self._threads:
             thread.join(max(deadline - time.monotonic(), 0))
+        return {thread.name for thread in self._threads if thread.is_alive()}
 
     def run(self, loop: Loop) -> None:
         due, quiet_until = self._clock(), float("-inf")

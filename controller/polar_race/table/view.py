@@ -13,11 +13,16 @@ from polar_race.compass.fairness import Tally
 from polar_race.compass.reasons import Reason
 from polar_race.compass.tuneup import Advice, Flaw
 from polar_race.files.journal.games import StoredGame
+from polar_race.files.lights import ChosenLights
 from polar_race.files.notices import Notice
-from polar_race.files.settings import Preferences
+from polar_race.files.settings import LightsSettings, Preferences
+from polar_race.lights.layout import Layout
 from polar_race.lights.scene import Needle, Scene
+from polar_race.lights.survey import Question
 from polar_race.rules.board import Board
 from polar_race.rules.game import Game
+from polar_race.table.findings import Check
+from polar_race.table.wifi.keeper import WifiStatus
 from polar_race.table.wind.calibrating import Progress
 from polar_race.table.wind.status import WindStatus
 
@@ -73,6 +78,35 @@ class LastWind(NamedTuple):
     asks: bool  # whether the arrow is really there
 
 
+class ButtonsTried(NamedTuple):
+    """The last test of the buttons."""
+
+    on: bool = False
+    seen: frozenset[int] = frozenset()
+    last: int | None = None
+    ended: bool = False
+
+
+class LightsSetup(NamedTuple):
+    """The lights' settings in force, and how the last installation of the firmware went."""
+
+    settings: LightsSettings = LightsSettings()
+    chosen: ChosenLights = ChosenLights()  # that part of them which a phone has set
+    file_layout: str = ""
+    firmware: Literal["installing", "installed", "failed"] | None = None
+    firmware_says: str = ""
+
+
+class Surveying(NamedTuple):
+    """The lights' wizard."""
+
+    layout: Layout | None = None  # None while it is not running. With no question, as it has been found.
+    question: Question | None = None
+    answers: int = 0
+    asked: int = 0  # grows with every step, also one back
+    ended: Literal["kept", "stopped"] | None = None
+
+
 class View(NamedTuple):
     """All that other threads may know of the table, at one moment. Each part fills in its own fields."""
 
@@ -95,6 +129,12 @@ class View(NamedTuple):
     notices: tuple[Notice, ...] = ()
     unsaved: tuple[Notice, ...] = ()  # those of the notices that cannot be dismissed
     door: Door = Door()
+    health: tuple[Check, ...] = ()
+    # The rest is for joined phones alone.
+    buttons: ButtonsTried = ButtonsTried()
+    lights_setup: LightsSetup = LightsSetup()
+    survey: Surveying = Surveying()
+    wifi: WifiStatus | None = None  # None if the table leaves the Wi-Fi alone
 
     @property
     def game(self) -> Game | None:
@@ -121,6 +161,10 @@ class Feed:
         with self._changed:
             self._changed.wait_for(lambda: self.view is not seen or self.closed, seconds)
             return self.view
+
+    def wait_until_closed(self, seconds: float) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self.closed, seconds)
 
     def close(self) -> None:
         with self._changed:

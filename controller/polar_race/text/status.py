@@ -49,18 +49,25 @@ _NOTICES = {
         "The settings were damaged, and are back to their defaults. They are kept as {detail}."
     ),
     Code.DAMAGED_KEY: N_("The key was damaged, so phones must join again. It is kept as {detail}."),
+    Code.DAMAGED_LIGHTS: N_("The lights' set-up was damaged, so set them up again. It is kept as {detail}."),
+    Code.DAMAGED_HOTSPOT: N_("The hotspot's password was damaged, so it has a new one. The file is kept as {detail}."),
+    Code.SETTINGS: N_("The settings have a mistake, so the table runs on the last ones that worked. {detail}"),
     Code.DISK: N_("The table could not save that, so nothing has changed. Its disk is full or read-only."),
     Code.UNSAVED: N_(
         "Something is not saved yet: the disk is full or read-only. Leave the table on, and it keeps trying."
     ),
     Code.OLD_RULES: N_("The last game was played under earlier rules, and cannot go on. It stays in the record."),
     Code.LIGHTS: N_("The new settings for the lights did not work, so the earlier ones stay. {detail}"),
+    Code.LIGHTS_MISFIT: N_(
+        "The lights' set-up does not fit the settings file's layout, so set them up again. {detail}"
+    ),
     Code.LOOP_JOBS: N_("Some work in the background failed, and was restarted ({detail})."),
+    Code.LOOP_WIFI: N_("Looking after the Wi-Fi failed, and was restarted ({detail})."),
     Code.NOT_ALLOWED: N_(
         "The table has no permission to use {detail}, and has left it as it is. "
         "Run the installer again, or polar-race doctor."
     ),
-    Code.PANEL: N_("The buttons and the buzzer do not work. Run polar-race doctor."),
+    Code.PANEL: N_("The buttons and the buzzer do not work. The Workshop says why."),
     Code.BOARD: N_("A board could not be read: {detail}"),
     Code.LOOP_SAMPLER: N_("Reading the sensor failed, and was restarted ({detail})."),
     Code.LOOP_LIGHTS: N_("Drawing the lights failed, and was restarted ({detail})."),

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from polar_race.devices import lis3mdl
 from polar_race.devices.adalight import Adalight
-from polar_race.devices.link import open_named
+from polar_race.devices.link import open_listed, open_named
 from polar_race.devices.pico import Pico, open_pico
 from polar_race.devices.wled import Wled
 from polar_race.files.folder import DataFolder
+from polar_race.files.lights import ChosenLights, chosen_lights
 from polar_race.files.settings import LightsSettings, load_layout
 from polar_race.lights.layout import Layout
 from polar_race.table.lighting import Output
@@ -44,21 +45,28 @@ def connect(
     sleep: Callable[[float], None],
     rng: Random | None = None,
 ) -> Hardware:
-    if not folder.virtual:
-        return Hardware(lis3mdl.Magnetometer(lis3mdl.pi_bus), output_for(settings, None), None, None)
-    from polar_race.virtual.rig import Rig
+    rig = None
+    if folder.virtual:
+        from polar_race.virtual.rig import Rig
 
-    rig = Rig(folder, load_layout(settings), clock, sleep, rng or Random())
-    return Hardware(lis3mdl.Magnetometer(lambda: rig.compass.bus), output_for(settings, rig), rig.pins.factory, rig)
+        rig = Rig(folder, load_layout(settings), clock, sleep, rng or Random())
+    output = output_for(rig, settings, chosen_lights(folder, settings))
+    if rig:
+        return Hardware(lis3mdl.Magnetometer(lambda: rig.compass.bus), output, rig.pins.factory, rig)
+    return Hardware(lis3mdl.Magnetometer(lis3mdl.pi_bus), output, None, None)
 
 
-def output_for(settings: LightsSettings, rig: "Rig | None") -> Output:
-    layout = load_layout(settings)
+def output_for(rig: "Rig | None", from_file: LightsSettings, chosen: ChosenLights) -> Output:
+    settings = chosen.over(from_file)
+    layout, open_port = load_layout(settings), open_listed if chosen.driver else open_named
     lights: Lights | None = None
-    if rig or settings.driver == "pico":
-        lights = Pico(rig.pico.open if rig else partial(open_pico, settings.port), layout.pixels, layout.colour_order)
+    if rig:  # whatever the settings file says of real lights
+        lights = Pico(rig.pico.open, layout.pixels, layout.colour_order) if chosen.driver != "none" else None
+    elif settings.driver == "pico":
+        opener = partial(open_port, settings.port) if settings.port else open_pico
+        lights = Pico(opener, layout.pixels, layout.colour_order)
     elif settings.driver == "adalight":
-        lights = Adalight(partial(open_named, settings.port, settings.baud), layout.pixels, settings.baud)
+        lights = Adalight(partial(open_port, settings.port, settings.baud), layout.pixels, settings.baud)
     elif settings.driver == "wled":
         lights = Wled(settings.host, settings.udp_port)
     return Output(lights, layout, settings.milliamps)

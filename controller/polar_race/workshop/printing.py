@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from polar_race.devices.network import join_link
 from polar_race.errors import PolarRaceError
+from polar_race.files.hotspot import Hotspot
 from polar_race.lights.layout import Layout
 from polar_race.rules.board import Board
 from polar_race.text import terms
@@ -34,6 +34,7 @@ class Printer(NamedTuple):
     board: Board
     layout: Layout
     address_and_key: Callable[[], tuple[str, str]]  # asked only for the join card
+    hotspot: Callable[[], Hotspot | None] = lambda: None  # so is this
     card: float = USUAL_CARD  # mm: the thickness of the compass's
 
     def print(self, part: str) -> Printed:
@@ -79,4 +80,4 @@ class Printer(NamedTuple):
             cards.draw_rules(sheets, _, self.board)
         else:
             address, key = self.address_and_key()
-            cards.draw_join(sheets, _, address, join_link(address, key))
+            cards.draw_join(sheets, _, address, key, self.hotspot())

@@ -6,26 +6,32 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
+from polar_race.devices import network
 from polar_race.devices.panel import Panel
 from polar_race.errors import PolarRaceError
 from polar_race.files.calibrations import CalibrationStore
 from polar_race.files.folder import DataFolder
+from polar_race.files.hotspot import Hotspot, HotspotStore
 from polar_race.files.journal.games import Journal
 from polar_race.files.key import Key
+from polar_race.files.log import Log
 from polar_race.files.notices import Code, Notice, Notify
 from polar_race.files.preferences import PreferenceStore
-from polar_race.files.settings import Settings
+from polar_race.files.settings import LightsSettings, Settings
 from polar_race.files.shelf import Shelf
 from polar_race.lights.scene import Scene
+from polar_race.rules.board import Board
 from polar_race.table import loops
 from polar_race.table.choices import Choices
 from polar_race.table.controls.part import Controls
 from polar_race.table.controls.presses import Edge
+from polar_race.table.controls.trial import ButtonTrial
 from polar_race.table.cues import Cues
 from polar_race.table.inbox import Inbox
 from polar_race.table.jobs import Jobs
 from polar_race.table.joining import Joining
 from polar_race.table.lighting import Lighting
+from polar_race.table.logbook import Logbook
 from polar_race.table.notices import Notices
 from polar_race.table.play.boards import Boards
 from polar_race.table.play.current import CurrentGame
@@ -34,14 +40,41 @@ from polar_race.table.runner import Runner
 from polar_race.table.saving import Saving
 from polar_race.table.threads import Loop
 from polar_race.table.view import Feed, View
+from polar_race.table.wifi.keeper import Keeper
+from polar_race.table.wifi.part import Wifi
 from polar_race.table.wind.check import WindCheck
 from polar_race.table.wind.compass import Compass
 from polar_race.table.wind.hearing import Hearing
 from polar_race.table.wind.north import Correcting
 from polar_race.table.wind.part import WindCompass
-from polar_race.table.wind.recorder import Recorder
 from polar_race.table.wind.wizard import Wizard
-from polar_race.workshop.hardware import Hardware
+from polar_race.workshop.checks.examiner import Examined, Examiner
+from polar_race.workshop.checks.table import NetworkSnapshot
+from polar_race.workshop.hardware import Hardware, output_for
+from polar_race.workshop.lights.choice import LightsChoice
+from polar_race.workshop.lights.wizard import LightsWizard
+
+LONG_JOBS = "long-jobs"  # the one loop that may take minutes to come round
+
+
+class Plan(NamedTuple):
+    """All that a table is made from, but for its devices."""
+
+    folder: DataFolder
+    settings: Settings
+    clock: Callable[[], float]
+    sleep: Callable[[float], None]
+    die: Random
+    host: str = "127.0.0.1"  # that it serves on
+    port: int = 8080
+    given_key: str | None = None
+    wifi: Keeper | None = None
+    spare_board: Board | None = None  # in case its own cannot be read
+    settings_mistake: str | None = None  # why `settings` are not those of the file
+
+    def address(self) -> str:
+        """Asked each time, since a Pi can get its network after the table has started."""
+        return network.address(self.host, self.port)
 
 
 class Table(NamedTuple):
@@ -51,28 +84,26 @@ class Table(NamedTuple):
     feed: Feed
     journal: Journal  # for past games
     key: Key
+    hotspot: Hotspot | None
     jobs: Jobs
+    long_jobs: Jobs
     lighting: Lighting
-    recorder: Recorder  # on the runner's thread alone, through `inbox.call`
+    reload_lights: Callable[[LightsSettings | str], None]
     notify: Notify
     loops: dict[str, Loop]  # to be run on threads, or in turn in virtual time
 
 
 @contextmanager
-def assemble(
-    folder: DataFolder,
-    settings: Settings,
-    hardware: Hardware,
-    clock: Callable[[], float],
-    die: Random,
-    given_key: str | None = None,
-) -> Iterator[Table]:
+def assemble(plan: Plan, hardware: Hardware, log: Log) -> Iterator[Table]:
+    folder, settings, clock = plan.folder, plan.settings, plan.clock
     inbox, notices, cues = Inbox(), Notices(), Cues(clock)
-    jobs = Jobs(inbox.call)
-    boards = Boards(Shelf.first(settings.table.board, folder.boards), jobs, notices, clock())
+    jobs, long_jobs = Jobs(inbox.call), Jobs(inbox.call)
+    if plan.settings_mistake:
+        notices.add(Notice(Code.SETTINGS, plan.settings_mistake))
+    boards = Boards(Shelf.first(settings.table.board, folder.boards, plan.spare_board), jobs, notices, clock())
     feed = Feed(View(Scene(boards.own)))
     with ExitStack() as closing:
-        key = Key(folder.key, notices.add, given_key)
+        key = Key(folder.key, notices.add, plan.given_key)
         preferences = PreferenceStore(folder.preferences, settings.play, notices.add)
         calibrations = CalibrationStore(folder, notices.add)
         if hardware.rig and (calibrations.calibration is None or hardware.rig.rebuilt) and not calibrations.shut_file:
@@ -80,36 +111,52 @@ def assemble(
         current = CurrentGame(folder, jobs, notices.add, notices.withdraw)
         closing.callback(current.journal.close)
 
-        play = Play(current, boards, die, cues, clock)
+        play = Play(current, boards, plan.die, cues, clock)
         compass, hearing = Compass(calibrations, jobs), Hearing()
         wizard = Wizard(compass, hearing, jobs, cues)
         wind = WindCompass(compass, wizard, hearing, preferences, current.journal, inbox, feed, cues)
         at_the_compass = [wind, wizard, Correcting(compass, cues), WindCheck(compass, current)]
-        joining = Joining(key, cues)
-        controls = Controls(inbox, play, wind, joining, preferences, cues)
-        lighting = Lighting(hardware.output, feed, notices)
-        saving = Saving([calibrations, current, key])
-        # Each part ticks, and adds to the view, after those that it reads.
-        parts = [Choices(preferences, cues), boards, play, *at_the_compass, joining, controls]
-        parts += [lighting, notices, saving, cues]
-        runner = Runner(parts, inbox, feed)
-        for close in (saving.save, current.hurry_spins, runner.close, lighting.close):
-            closing.callback(close)
+        joining, trial = Joining(key, cues), ButtonTrial(cues)
+        controls = Controls(inbox, play, wind, joining, trial, preferences, cues)
+        lighting, make_output = Lighting(hardware.output, feed, notices), partial(output_for, hardware.rig)
+        lights = LightsChoice(folder, settings.lights, make_output, lighting, long_jobs, plan.sleep, cues, notices.add)
+        hotspots = HotspotStore(folder.hotspot, notices.add) if plan.wifi and settings.table.hotspot else None
+        hotspot = hotspots.hotspot if hotspots else None
+        saving = Saving([calibrations, current, key, *filter(None, [hotspots])])
 
         sampler = loops.Sampler(hardware.sensor, feed, inbox, clock)
         running = [
             Loop("sampler", Code.LOOP_SAMPLER, sampler.step),
-            Loop("runner", Code.LOOP_RUNNER, runner.step, inbox.wait),
             Loop("jobs", Code.LOOP_JOBS, jobs.step, jobs.wait),
+            Loop(LONG_JOBS, Code.LOOP_JOBS, long_jobs.step, long_jobs.wait),
             _watching("lights", Code.LOOP_LIGHTS, lighting.step, feed),
         ]
+        if plan.wifi:
+            plan.wifi.hotspot = hotspot
+            running.append(Loop("wifi", Code.LOOP_WIFI, plan.wifi.step, feed.wait_until_closed))
+        panel: Panel | str
         try:
             panel = Panel(lambda button, down: inbox.edge(Edge(clock(), button, down)), hardware.pin_factory)
-        except PolarRaceError:
+        except PolarRaceError as error:
+            panel = str(error)
             notices.add(Notice(Code.PANEL))
         else:
             closing.callback(panel.close)
             running.append(_watching("sound", Code.LOOP_SOUND, partial(loops.sound, panel, feed), feed))
+
+        def serving() -> NetworkSnapshot:
+            return NetworkSnapshot(plan.host, plan.address(), None, not folder.virtual)
+
+        database, mistake = current.journal.database, plan.settings_mistake
+        examined = Examined(folder, database, inbox, compass, wind, lighting, boards, panel, serving, mistake)
+        # Each part ticks, and adds to the view, after those that it reads.
+        parts = [Choices(preferences, cues), boards, play, *at_the_compass, joining, trial, controls]
+        parts += [lighting, lights, LightsWizard(lights), Wifi(plan.wifi), notices, saving, cues]
+        parts += [Examiner(examined, jobs, feed.view, clock()), Logbook(log, jobs, feed.view)]
+        runner = Runner(parts, inbox, feed)
+        running.insert(1, Loop("runner", Code.LOOP_RUNNER, runner.step, inbox.wait))
+        for close in (saving.save, current.hurry_spins, runner.close, lighting.close):
+            closing.callback(close)
         # So that the first view that anyone sees already knows whether there is a sensor.
         # The sampler's first step only sets the chip up.
         for step in (sampler.step, sampler.step, runner.step):
@@ -118,8 +165,13 @@ def assemble(
         def notify(notice: Notice) -> None:
             inbox.call(partial(notices.add, notice))
 
+        def reload_lights(from_file: LightsSettings | str) -> None:
+            inbox.call(partial(lights.reload, from_file))
+
         by_name = {loop.name: loop for loop in running}
-        yield Table(inbox, feed, current.journal, key, jobs, lighting, compass.recorder, notify, by_name)
+        yield Table(
+            inbox, feed, current.journal, key, hotspot, jobs, long_jobs, lighting, reload_lights, notify, by_name
+        )
 
 
 def _watching(name: str, failure: Code, step: Callable[[float], float], feed: Feed) -> Loop:

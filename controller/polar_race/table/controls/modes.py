@@ -18,6 +18,7 @@ class Pip(Enum):
     CHOOSE = auto()  # in the menu
     NORTH = auto()
     MARK = auto()  # end the flicks, or take the next mark
+    TRY = auto()  # show that they work. Undo then does the same.
 
 
 class Undo(Enum):
@@ -27,6 +28,7 @@ class Undo(Enum):
     OPEN_MENU = auto()
     CLOSE = auto()  # the menu, or what was chosen in it
     STOP = auto()  # the calibration
+    NOTHING = auto()
 
 
 class Arrow(Enum):
@@ -64,6 +66,7 @@ class Mode(Enum):
     WIZARD = auto()  # a phone leads a calibration. It may have been put down, so the pips stay with the game.
     WIZARD_NO_GAME = auto()
     PLAYING_ON = auto()  # the game has moved, with a phone's calibration still open
+    TRIAL = auto()  # of the buttons
 
 
 # fmt: off
@@ -82,5 +85,6 @@ MEANINGS = {
     Mode.WIZARD:         Meanings(Pip.ROLL,   Undo.STOP,      Undo.STOP,      Arrow.CALIBRATION, Showing.FLICKS),
     Mode.WIZARD_NO_GAME: Meanings(Pip.START,  Undo.STOP,      Undo.STOP,      Arrow.CALIBRATION, Showing.FLICKS),
     Mode.PLAYING_ON:     Meanings(Pip.ROLL,   Undo.TAKE_BACK, Undo.STOP,      Arrow.CALIBRATION, Showing.PLAY),
+    Mode.TRIAL:          Meanings(Pip.TRY,    Undo.NOTHING,   Undo.NOTHING,   Arrow.MENU,        Showing.BUTTONS),
 }
 # fmt: on

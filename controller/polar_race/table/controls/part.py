@@ -10,6 +10,7 @@ from polar_race.table import commands as do
 from polar_race.table.controls import menu
 from polar_race.table.controls.modes import MEANINGS, Arrow, Meanings, Mode, Pip, Undo
 from polar_race.table.controls.presses import UNDO, Debouncer, Press
+from polar_race.table.controls.trial import ButtonTrial
 from polar_race.table.cues import Cues
 from polar_race.table.inbox import Inbox, drain
 from polar_race.table.joining import Joining
@@ -26,10 +27,17 @@ class Controls(Part):
     """`modes.MEANINGS` is the table that it goes by."""
 
     def __init__(
-        self, inbox: Inbox, play: Play, wind: WindCompass, joining: Joining, preferences: PreferenceStore, cues: Cues
+        self,
+        inbox: Inbox,
+        play: Play,
+        wind: WindCompass,
+        joining: Joining,
+        trial: ButtonTrial,
+        preferences: PreferenceStore,
+        cues: Cues,
     ) -> None:
         self._inbox, self._play, self._wind, self._joining = inbox, play, wind, joining
-        self._preferences, self._cues = preferences, cues
+        self._trial, self._preferences, self._cues = trial, preferences, cues
         self._debouncer = Debouncer()
         self._now = self._pressed_at = self._calibrated_at = -math.inf  # the last: its latest flick or mark
         self._opened: Mode | None = None  # the menu, or what was chosen in it
@@ -45,6 +53,8 @@ class Controls(Part):
         playing = game is not None and game.state.prompt is not None
         if run := self._wind.run:
             return self._calibration_mode(run, playing)
+        if self._trial.tried.on:
+            return Mode.TRIAL
         if self._opened:
             return self._opened
         if game is None or not playing:
@@ -86,6 +96,8 @@ class Controls(Part):
             showing = Showing.MARKS if progress.next_mark else Showing.FLICKS
             step = min(len(progress.taken), 7) if progress.next_mark else min(progress.flicks, 6)
         switches = menu.switches(view.preferences) if showing is Showing.MENU else ()
+        if showing is Showing.BUTTONS:
+            switches = tuple(pips in self._trial.tried.seen for pips in range(1, 7))
         return view._replace(scene=view.scene._replace(showing=showing, step=step, switches=switches))
 
     def period(self) -> float:
@@ -128,6 +140,10 @@ class Controls(Part):
         if press.kind == "down":
             self._down[press.button] = MEANINGS[self.mode], self._joining.knock
         meanings, knock = self._down[press.button]
+        if meanings.pip is Pip.TRY:
+            if press.kind == "down":
+                self._trial.pressed(press.button, self._now)
+            return None
         if press.button != UNDO:
             return self._pip(meanings.pip, press)
         if press.kind == "tap":

@@ -27,6 +27,11 @@ class Boards(Part):
     def own(self) -> Board:
         return next(iter(self.offered.values()))
 
+    @property
+    def own_problem(self) -> str | None:
+        """Why its file cannot be read now. `own` is then as it was before."""
+        return next(iter(self._shelf.files.values())).problem
+
     def tick(self, now: float, view: View) -> Iterable[Request]:
         if not self._looking and now - self._looked_at >= _LOOK_EVERY:
             self._looked_at, self._looking = now, True

@@ -15,7 +15,7 @@ from polar_race.lights.scene import CueName, Needle
 from polar_race.table import commands as do
 from polar_race.table.cues import Cues
 from polar_race.table.inbox import Inbox, drain
-from polar_race.table.part import LONGEST_REST, Part, Request
+from polar_race.table.part import LONGEST_REST, Handlers, Part, Request
 from polar_race.table.view import Feed, View
 from polar_race.table.wind.calibrating import CalibrationRun
 from polar_race.table.wind.compass import Compass
@@ -44,6 +44,7 @@ class WindCompass(Part):
     ) -> None:
         self.spins: list[Wind | Refused] = []
         self.flicks: list[float] = []  # when each began. These need no calibration.
+        self.magnet = (-math.inf, 0.0)  # when the last of them ended, and the radius of its loop in µT
         self._compass, self._wizard, self._hearing, self._preferences = compass, wizard, hearing, preferences
         self._inbox, self._feed, self._cues = inbox, feed, cues
         self._flicks, self._log = FlickCounter(), SpinLog(journal, compass.store)
@@ -66,6 +67,9 @@ class WindCompass(Part):
         self._refusal = why
         self._refusals += why not in (Why.EARLY, Why.MISSED)
         self._cues.give(CueName.SPIN_AGAIN)
+
+    def handlers(self) -> Handlers:
+        return {do.Recall: lambda command, _: command.into.extend(self._compass.recorder.takes())}
 
     def tick(self, now: float, view: View) -> Iterable[Request]:
         compass, preferences = self._compass, self._preferences.current
@@ -133,6 +137,7 @@ class WindCompass(Part):
             self._flicks_due = sample.t + _FLICKS_PERIOD
             if self._flicks.feed(sample):
                 self.flicks.append(self._flicks.began)
+                self.magnet = sample.t, self._flicks.diameter / 2
         self._wizard.feed(sample)
         self._compass.take(sample)  # even during a calibration, since the magnet can fall then too
 

@@ -64,6 +64,12 @@ class Recorder:
         """The calibration has been changed by a person."""
         self._take += 1
 
+    def latest(self, most: int) -> tuple[Sample, ...]:
+        numbers = array("d")
+        for piece in list(self._pieces)[-2:]:
+            numbers.extend(piece.numbers[-most * _WIDTH :])
+        return tuple(Take(None, numbers[-most * _WIDTH :], []).samples())
+
     def takes(self) -> list[Take]:
         """The latest is the last."""
         takes = []

@@ -1,7 +1,8 @@
 """Checks the compass, from the bus up to the calibration."""
 
 import math
-from statistics import pstdev
+from itertools import pairwise
+from statistics import median, pstdev
 from typing import NamedTuple
 
 from polar_race.compass.calibration import Calibration
@@ -10,14 +11,14 @@ from polar_race.compass.geometry import minus
 from polar_race.compass.health import field_trouble
 from polar_race.compass.samples import ONLY_A_MAGNET, WEAKEST, Cleaner, Sample, median_field, saturated
 from polar_race.devices import lis3mdl
-from polar_race.errors import NotAllowed, PolarRaceError
+from polar_race.errors import N_, NotAllowed, PolarRaceError
 from polar_race.files.calibrations import Doubts
+from polar_race.table.findings import SKIPPED, Finding, Found
 from polar_race.text import status
-from polar_race.text.catalog import language
-from polar_race.workshop.checks.findings import SKIPPED, Finding, Found
 
 _SEEMS_NO_MAGNET, _STRONGEST, _NOISIEST = 150, 1550, 2.0  # µT
 _FEWEST_SAMPLES = 20
+SAMPLES_IN_PLAY = 60
 
 
 class CompassSnapshot(NamedTuple):
@@ -30,38 +31,56 @@ class CompassSnapshot(NamedTuple):
     doubts: Doubts = Doubts()
     unreadable: PolarRaceError | None = None  # the calibration's file, or the trust's
     magnet: float | None = None  # µT, the radius of the loop that the field ran round in a flick
+    in_play: bool = False  # so the arrow need not be at rest, and there may be few samples yet
+    magnet_off: bool = False  # the table saw it go
 
     @property
     def has_bus(self) -> bool:
         return self.problem not in (lis3mdl.NO_BUS, lis3mdl.NO_DRIVER)
 
     @property
+    def too_few(self) -> bool:
+        return self.in_play and len(self.raw) < SAMPLES_IN_PLAY
+
+    @property
+    def turning(self) -> bool:
+        """Noise differs from one sample to the next as much as over all of them. A movement does not."""
+        axes = zip(*(sample.field for sample in self.samples), strict=True)
+        spreads = ((max(axis) - min(axis), median(abs(b - a) for a, b in pairwise(axis))) for axis in axes)
+        return self.in_play and len(self.samples) > 1 and any(span > min(10 * step + 5, 100) for span, step in spreads)
+
+    @property
     def samples(self) -> list[Sample]:
         """Those that say something of the field."""
         if self.problem or not self.raw:
             return []
-        if saturated(median_field(self.raw)):
+        if self.too_few or saturated(median_field(self.raw)):
             return list(self.raw)
         clean = list(filter(None, map(Cleaner().feed, self.raw)))
         return clean if len(clean) >= _FEWEST_SAMPLES else []
 
 
 def check_bus(seen: CompassSnapshot) -> Finding:
-    return Finding(Found.OK, "the bus opens") if seen.has_bus else Finding(Found.NO_BUS, seen.problem or "")
+    if seen.has_bus:
+        return Finding(Found.OK, lambda _: _("the bus opens"))
+    return Finding(Found.NO_BUS, lambda _: _(seen.problem))
 
 
 def check_sensor(seen: CompassSnapshot) -> Finding:
     if not seen.has_bus:
         return SKIPPED
     if seen.problem:
-        return Finding(Found.NO_SENSOR, seen.problem)
+        return Finding(Found.NO_SENSOR, lambda _: _(seen.problem))
     if not seen.raw:
-        return Finding(Found.SLOW_SENSOR, "it answers too slowly: shorten the SDA and SCL wires")
+        return Finding(Found.SLOW_SENSOR, lambda _: _("it answers too slowly: shorten the SDA and SCL wires"))
     if saturated(median_field(seen.raw)):
-        return Finding(Found.OK, "an LIS3MDL, at the end of its range")
+        return Finding(Found.OK, lambda _: _("an LIS3MDL, at the end of its range"))
     if not (samples := seen.samples):
         return _because(Found.FROZEN, Cause.FROZEN)
-    return Finding(Found.OK, f"an LIS3MDL, giving {len(samples) / seen.seconds:.0f} samples a second")
+    if seen.in_play:  # the table reads it only as often as it needs to
+        return Finding(Found.OK, lambda _: _("an LIS3MDL answers"))
+    rate = round(len(samples) / seen.seconds)
+    return Finding(Found.OK, lambda _: _("an LIS3MDL, giving {rate} samples a second", rate=rate))
 
 
 def needs_a_flick(seen: CompassSnapshot) -> bool:
@@ -70,49 +89,56 @@ def needs_a_flick(seen: CompassSnapshot) -> bool:
 
 
 def check_field(seen: CompassSnapshot) -> Finding:
-    resting = _at_rest(seen)
-    if not needs_a_flick(seen):
+    if seen.samples and seen.magnet_off:
+        return Finding(Found.NO_MAGNET, lambda _: _("the magnet is off. Find it now: it is dangerous if swallowed"))
+    if seen.turning:
+        return Finding(Found.OK, lambda _: _("it is changing, as when the arrow turns"))
+    resting, magnet = _at_rest(seen), seen.magnet
+    if resting.code is not Found.OK or (magnet is None and not needs_a_flick(seen)):
         return resting
-    if seen.magnet is None and _strength(seen) < _SEEMS_NO_MAGNET:
-        return Finding(
-            Found.NO_MAGNET,
-            f"only {_strength(seen):.0f} µT, and no flick was seen. If you did flick the arrow, no magnet is near. "
-            f"{CAUSES[Cause.NO_MAGNET][1]}",
-        )
-    if seen.magnet is None:
-        return Finding(Found.OK, f"{resting.says}. No flick was seen, so this may not be the magnet's field")
-    if seen.magnet < WEAKEST:
+    if magnet is None and (strength := round(_strength(seen))) < _SEEMS_NO_MAGNET:
+        says = N_("only {field} µT, and no flick was seen. If you did flick the arrow, no magnet is near. {remedy}")
+        return Finding(Found.NO_MAGNET, lambda _: _(says, field=strength, remedy=_(CAUSES[Cause.NO_MAGNET][1])))
+    if magnet is None:
+        says = N_("{resting}. No flick was seen, so this may not be the magnet's field")
+        return Finding(Found.UNSURE, lambda _: _(says, resting=resting.says(_)))
+    if magnet < WEAKEST:
         return _because(Found.WEAK, Cause.WEAK)
-    return Finding(Found.OK, f"{resting.says}; the magnet gives {seen.magnet:.0f} µT as it turns")
+    says = N_("{resting}; the magnet gives {field} µT as it turns")
+    return Finding(Found.FLICKED, lambda _: _(says, resting=resting.says(_), field=round(magnet)))
 
 
 def check_calibration(seen: CompassSnapshot) -> Finding:
-    remedy = "; run `polar-race compass calibrate`"
-    if isinstance(seen.unreadable, NotAllowed):
-        return Finding(Found.SHUT_FILE, str(seen.unreadable))
-    if seen.unreadable or seen.calibration is None:
-        return Finding(Found.NO_CALIBRATION, f"{seen.unreadable or 'there is none'}{remedy}")
+    if error := seen.unreadable:
+        return Finding(Found.SHUT_FILE if isinstance(error, NotAllowed) else Found.NO_CALIBRATION, lambda _: str(error))
+    if (calibration := seen.calibration) is None:
+        return Finding(Found.NO_CALIBRATION, lambda _: _("there is none: calibrate the compass"))
     if seen.doubts.failed:
-        return Finding(Found.DOUBTED_CALIBRATION, f"the last attempt failed{remedy}")
-    if seen.doubts.needs_north:
-        return Finding(Found.DOUBTED_CALIBRATION, f"the magnet has been off, so north is unknown{remedy}")
-    if seen.samples and not _fits_calibration(seen):
-        return Finding(Found.DOUBTED_CALIBRATION, f"the field is no longer what it was{remedy}")
-    return Finding(Found.OK, status.quality(language("en"), seen.calibration))
+        says = N_("the last attempt failed: calibrate again")
+    elif seen.doubts.needs_north:
+        says = N_("the magnet may have turned: set north, or calibrate again")
+    elif seen.samples and not seen.turning and not _fits_calibration(seen):
+        says = N_("the field is no longer what it was: take magnets and steel away, or calibrate again")
+    else:
+        return Finding(Found.OK, lambda _: status.quality(_, calibration))
+    return Finding(Found.DOUBTED_CALIBRATION, lambda _: _(says))
 
 
 def _at_rest(seen: CompassSnapshot) -> Finding:
     if not (samples := seen.samples):
         return SKIPPED
-    noise = [pstdev(axis) for axis in zip(*(sample.field for sample in samples), strict=True)]
-    if _strength(seen) > _STRONGEST:  # as the arrow turns, all of it can fall on one axis
+    strength, noise = round(_strength(seen)), [pstdev(axis) for axis in zip(*(s.field for s in samples), strict=True)]
+    if strength > _STRONGEST:  # as the arrow turns, all of it can fall on one axis
         return _because(Found.SATURATED, Cause.SATURATED)
+    if seen.too_few:
+        return Finding(Found.OK, lambda _: _("{field} µT", field=strength))
     if min(noise) == 0:
         return _because(Found.STUCK_AXIS, Cause.STUCK_AXIS)
     if max(noise) > _NOISIEST:
-        remedy = "let the arrow rest, and keep the compass 15 cm from the LED wires"
-        return Finding(Found.NOISY, f"noise of {max(noise):.1f} µT: {remedy}")
-    return Finding(Found.OK, f"{_strength(seen):.0f} µT, with noise of {max(noise):.2f} µT")
+        says = N_("noise of {noise} µT: let the arrow rest, and keep the compass 15 cm from the LED wires")
+        return Finding(Found.NOISY, lambda _: _(says, noise=_.decimal(max(noise))))
+    says = N_("{field} µT, with noise of {noise} µT")
+    return Finding(Found.OK, lambda _: _(says, field=strength, noise=_.decimal(max(noise), 2)))
 
 
 def _strength(seen: CompassSnapshot) -> float:
@@ -128,4 +154,4 @@ def _fits_calibration(seen: CompassSnapshot) -> bool:
 
 
 def _because(code: Found, cause: Cause) -> Finding:
-    return Finding(code, status.failure(language("en"), cause))
+    return Finding(code, lambda _: status.failure(_, cause))

@@ -1,12 +1,16 @@
 """Checks the data folder: its permissions, its room and its journal."""
 
+import os
 import shlex
+import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from polar_race.errors import NotAllowed, PolarRaceError
-from polar_race.files.journal.database import Damaged
-from polar_race.workshop.checks.findings import Finding, Found
+from polar_race.errors import N_, NotAllowed, PolarRaceError
+from polar_race.files.folder import DataFolder
+from polar_race.files.journal.database import Damaged, Database
+from polar_race.files.permissions import is_shut, is_shut_to_group
+from polar_race.table.findings import Finding, Found
 
 _LEAST_ROOM = 10_000_000  # bytes: some hundreds of games
 
@@ -22,18 +26,39 @@ class DataSnapshot(NamedTuple):
     journal: PolarRaceError | None = None
 
 
+def look_at_files(folder: DataFolder) -> DataSnapshot:
+    """It writes nothing. Beside a running table, hold the journal's lock."""
+    journal, rollback = folder.journal, Database(folder.journal).rollback
+    seen = DataSnapshot(folder.own, shutil.disk_usage(folder.root).free)
+    small_files = (*folder.own.glob("*.json"), *folder.boards.glob("*.toml"))
+    for path in filter(os.path.exists, (folder.own, folder.boards, journal, rollback, *small_files)):
+        # The small files are replaced whole, which takes only the folder's permission.
+        in_place = path in (journal, rollback)
+        if is_shut(path, os.O_RDWR if in_place else os.O_RDONLY):
+            return seen._replace(shut_to_us=path)
+        if is_shut_to_group(path, writing=in_place or path == folder.own):
+            return seen._replace(shut_to_group=path)
+    return seen
+
+
 def check_data(seen: DataSnapshot) -> Finding:
     if path := seen.shut_to_us or seen.shut_to_group:
-        whom = "you" if seen.shut_to_us else "the others in its folder's group, such as the service"
+        says = N_("the permissions of {path} shut out the others in its folder's group: run `{command}`")
+        if seen.shut_to_us:
+            says = N_("the permissions of {path} shut out this user: run `{command}`")
         here, parent = shlex.quote(str(path)), shlex.quote(str(path.parent))
-        remedy = f"run `sudo chgrp --reference={parent} {here} && sudo chmod ug+rwX {here}`"
-        return Finding(Found.SHUT_FILE, f"the permissions of {path} shut out {whom}: {remedy}")
-    if error := seen.unwritable:
-        remedy = "be in that group, and log in again" if isinstance(error, NotAllowed) else "free some room"
-        return Finding(Found.UNWRITABLE, f"{error}; {remedy}")
+        command = f"sudo chgrp --reference={parent} {here} && sudo chmod ug+rwX {here}"
+        return Finding(Found.SHUT_FILE, lambda _: _(says, path=path, command=command), path.stem)
+    if isinstance(error := seen.unwritable, NotAllowed):
+        return Finding(Found.UNWRITABLE, lambda _: _("{error}; be in that group, and log in again", error=error))
+    if error:
+        says = N_("the disk is full or read-only: download a backup, then free some room or replace the card")
+        return Finding(Found.UNWRITABLE, lambda _: _(says))
+    megabytes = seen.free // 1_000_000
     if seen.free < _LEAST_ROOM:
-        return Finding(Found.LITTLE_ROOM, f"only {seen.free:,} bytes are free; `sudo apt clean` makes some room")
+        says = N_("only {free} MB are free; `sudo apt clean` makes some room")
+        return Finding(Found.LITTLE_ROOM, lambda _: _(says, free=megabytes))
     if error := seen.journal:
         remedy = "; `polar-race play` sets it aside and begins a new one" if isinstance(error, Damaged) else ""
-        return Finding(Found.DAMAGED_JOURNAL, f"{error}{remedy}")
-    return Finding(Found.OK, f"{seen.folder}, with {seen.free // 1_000_000:,} MB free")
+        return Finding(Found.DAMAGED_JOURNAL, lambda _: f"{error}{remedy}")
+    return Finding(Found.OK, lambda _: _("{folder}, with {free} MB free", folder=seen.folder, free=megabytes))

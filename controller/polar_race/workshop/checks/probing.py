@@ -1,7 +1,6 @@
 """Takes the checks' snapshots, from devices and files that no table is using."""
 
 import os
-import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -13,6 +12,7 @@ from polar_race.compass.samples import Sample
 from polar_race.devices import network
 from polar_race.devices.panel import Panel
 from polar_race.devices.pico import TIME_TO_CONNECT, Pico
+from polar_race.devices.power import Supply
 from polar_race.errors import PolarRaceError
 from polar_race.files import stored
 from polar_race.files.boards import load_board
@@ -20,13 +20,12 @@ from polar_race.files.calibrations import Doubts, with_markers
 from polar_race.files.disk import exists, writing
 from polar_race.files.folder import DataFolder
 from polar_race.files.journal.database import Database
-from polar_race.files.permissions import is_shut, is_shut_to_group
 from polar_race.files.settings import Settings
 from polar_race.rules.board import Board
+from polar_race.table.findings import Check, Checked
 from polar_race.table.lighting import FRAME_PERIOD
 from polar_race.table.wind.hearing import readings
 from polar_race.workshop.checks import compass, data, table
-from polar_race.workshop.checks.findings import Finding
 from polar_race.workshop.hardware import Hardware
 
 _AT_REST, _TIME_TO_FLICK = 1.5, 15.0  # seconds
@@ -46,33 +45,33 @@ class Probe:
         self._folder, self._settings, self._devices = folder, settings, devices
         self._clock, self._sleep = clock, sleep
 
-    def examine(self, ask_for_flick: Callable[[], None]) -> Iterator[tuple[str, Finding]]:
-        """Each part's name and finding, as soon as that is known."""
-        yield "Data folder", data.check_data(self._data())
+    def examine(self, ask_for_flick: Callable[[], None]) -> Iterator[Check]:
+        """Each finding, as soon as that is known."""
+        yield Check(Checked.DISK, data.check_data(self._data()))
         seen = self._compass()
-        yield "I²C", compass.check_bus(seen)
-        yield "Sensor", compass.check_sensor(seen)
+        yield Check(Checked.BUS, compass.check_bus(seen))
+        yield Check(Checked.SENSOR, compass.check_sensor(seen))
         if compass.needs_a_flick(seen):
             ask_for_flick()
             seen = seen._replace(magnet=self._field_of_a_flick())
-        yield "Field", compass.check_field(seen)
-        yield "Calibration", compass.check_calibration(seen)
-        yield "Lights", table.check_lights(self._lights())
-        yield "Layout", table.check_layout(self._devices.layout if self._devices.lights else None, self._board())
-        yield "Buttons", table.check_buttons(self._buttons())
-        yield "Network", table.check_network(self._network())
+        yield Check(Checked.FIELD, compass.check_field(seen))
+        yield Check(Checked.CALIBRATION, compass.check_calibration(seen))
+        yield Check(Checked.LIGHTS, table.check_lights(self._lights()))
+        yield Check(
+            Checked.LAYOUT, table.check_layout(self._devices.layout if self._devices.lights else None, self._board())
+        )
+        yield Check(Checked.BUTTONS, table.check_buttons(self._buttons()))
+        yield Check(Checked.NETWORK, table.check_network(self._network()))
+        supply = Supply()
+        supply.look()
+        if supply.low is not None:
+            yield Check(Checked.POWER, table.check_power(supply.low, supply.has_dipped))
 
     def _data(self) -> data.DataSnapshot:
         folder, journal = self._folder, Database(self._folder.journal)
-        seen = data.DataSnapshot(folder.own, shutil.disk_usage(folder.root).free)
-        small_files = (*folder.own.glob("*.json"), *folder.boards.glob("*.toml"))
-        for path in filter(os.path.exists, (folder.own, folder.boards, journal.path, journal.rollback, *small_files)):
-            # The small files are replaced whole, which takes only the folder's permission.
-            in_place = path in (journal.path, journal.rollback)
-            if is_shut(path, os.O_RDWR if in_place else os.O_RDONLY):
-                return seen._replace(shut_to_us=path)
-            if is_shut_to_group(path, writing=in_place or path == folder.own):
-                return seen._replace(shut_to_group=path)
+        seen = data.look_at_files(folder)
+        if seen.shut_to_us or seen.shut_to_group:
+            return seen
         try:
             with writing(folder.own), tempfile.TemporaryFile(dir=folder.own) as probe:
                 probe.write(b"probe")

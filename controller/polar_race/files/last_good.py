@@ -1,0 +1,75 @@
+"""The last settings on which the service started, with their board and layout. A typo then leaves no table dark."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from polar_race.errors import PolarRaceError
+from polar_race.files import disk, stored
+from polar_race.files.boards import built_in, locate
+from polar_race.files.lines import line_of
+from polar_race.files.settings import Settings
+from polar_race.rules.board import Board, stored_board
+
+
+class LastGood(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The whole file."""
+
+    format: int
+    settings: Settings  # with absolute paths
+    board: dict[str, Any]
+    layout: str  # the text of its file
+
+    @property
+    def spare_board(self) -> Board:
+        return stored_board(self.board)
+
+    @contextmanager
+    def usable(self) -> Iterator[Settings]:
+        """The settings, with a copy of the layout's file if that has changed since."""
+        try:
+            unchanged = _layout_text(self.settings) == self.layout
+        except PolarRaceError:
+            unchanged = False
+        if unchanged or self.settings.lights.layout in built_in("layout"):
+            yield self.settings
+            return
+        with tempfile.TemporaryDirectory() as scratch:
+            copy = Path(scratch, "layout.toml")
+            copy.write_text(self.layout, "utf-8")
+            yield replace(self.settings, lights=replace(self.settings.lights, layout=str(copy)))
+
+
+def load_last_good(path: Path) -> LastGood | None:
+    try:
+        return stored.read(path, stored.parser(LastGood))
+    except PolarRaceError:
+        return None
+
+
+def keep_last_good(path: Path, settings: Settings, board: Board) -> None:
+    """A disk that refuses it must not stop the table."""
+    with suppress(PolarRaceError):
+        good = LastGood(1, settings, board.to_object(), _layout_text(settings))
+        if good != load_last_good(path):
+            stored.save(path, good)
+
+
+def changed_lines(path: Path, now: Settings, good: Settings) -> str:
+    """Where [table] differs, for a fault that showed only when the table tried to start."""
+    before = asdict(good.table)
+    with disk.reading(path) as file:
+        text = disk.toml_text(file)
+    written = disk.parse_toml(text).get("table", {})
+    changed = [key for key, value in asdict(now.table).items() if value != before[key] and key in written]
+    return ", ".join(f"table.{key} (at line {line_of(['table', key], text)})" for key in changed)
+
+
+def _layout_text(settings: Settings) -> str:
+    with disk.reading(locate("layout", settings.lights.layout)) as file:
+        return disk.toml_text(file)

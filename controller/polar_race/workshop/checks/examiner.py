@@ -1,0 +1,163 @@
+"""Makes the doctor's checks on a table that is running, without getting in its way."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from functools import partial
+from typing import NamedTuple
+
+from polar_race.compass.trust import Trust
+from polar_race.devices.panel import Panel
+from polar_race.devices.pico import NOT_YET, Pico
+from polar_race.devices.power import Supply
+from polar_race.errors import NotAllowed, NotStored
+from polar_race.files.calibrations import Doubts
+from polar_race.files.folder import DataFolder
+from polar_race.files.journal.database import Database
+from polar_race.files.notices import Code
+from polar_race.table import chores
+from polar_race.table.findings import Check, Checked
+from polar_race.table.inbox import Inbox
+from polar_race.table.jobs import Jobs
+from polar_race.table.lighting import Lighting
+from polar_race.table.part import Handlers, Part, Request
+from polar_race.table.play.boards import Boards
+from polar_race.table.view import View
+from polar_race.table.wind.compass import Compass
+from polar_race.table.wind.part import WindCompass
+from polar_race.workshop.checks import compass, data, table
+
+_GLANCE = 1.0  # seconds between looks at the supply and the buttons, as are the rest
+_WHEN_WELL, _WHEN_ILL = 20.0, 4.0  # between examinations that nobody has asked for
+_STUCK = 10.0  # no player holds a button this long
+_FLICK_COUNTS = 20.0  # after that, the magnet that it showed may have come off
+_SILENT = 2.0  # with no sample, those in the recorder say nothing of now
+
+
+class Examined(NamedTuple):
+    """The parts of the table that the examiner reads."""
+
+    folder: DataFolder
+    journal: Database
+    inbox: Inbox
+    compass: Compass
+    wind: WindCompass
+    lighting: Lighting
+    boards: Boards
+    panel: Panel | str  # or why there is none
+    network: Callable[[], table.NetworkSnapshot]  # may be slow
+    settings_mistake: str | None
+
+
+class Examiner(Part):
+    """It looks now and then, whenever a part's state changes, and when it is asked. The work is done in a job."""
+
+    def __init__(self, parts: Examined, jobs: Jobs, view: View, now: float) -> None:
+        self._parts, self._jobs, self._view = parts, jobs, view
+        self._supply, self._held_since = Supply(), dict[int, float]()
+        self._health: tuple[Check, ...] = ()
+        self._signs: object = None
+        self._glance_at = self._due = now + _GLANCE  # by then the devices have had their first try
+        self._running = 0
+
+    def handlers(self) -> Handlers:
+        return {chores.Examine: lambda _, now: self._examine(now, asked=True)}
+
+    def tick(self, now: float, view: View) -> Iterable[Request]:
+        self._view = view
+        if now >= self._glance_at:
+            self._glance(now)
+        return ()
+
+    def show(self, view: View) -> View:
+        return view._replace(health=self._health)
+
+    def _glance(self, now: float) -> None:
+        view, panel, self._glance_at = self._view, self._parts.panel, now + _GLANCE
+        self._supply.look()
+        held = panel.held() if isinstance(panel, Panel) else []
+        self._held_since = {button: self._held_since.get(button, now) for button in held}
+        signs = view.wind.reason, view.magnet_off, view.lights, view.notices, self._stuck(now), self._supply.low
+        if not self._running and (signs != self._signs or now >= self._due):
+            self._signs = signs
+            self._examine(now, asked=False)
+
+    def _examine(self, now: float, asked: bool) -> Future[None]:
+        done: Future[None] = Future()
+
+        def take(result: Future[tuple[Check, ...]]) -> None:
+            self._running -= 1
+            done.set_result(None)
+            health = result.result()
+            if asked or _codes(health) != _codes(self._health):  # each new view is drawn for every open page
+                self._health = health
+            self._due = now + (_WHEN_WELL if all(check.finding.status != "fail" for check in health) else _WHEN_ILL)
+
+        checks = self._quick_checks(now)
+        self._running += 1
+        self._jobs.start(partial(_all_checks, self._parts, self._view, self._compass(now), checks), take)
+        return done
+
+    def _stuck(self, now: float) -> tuple[int, ...]:
+        return tuple(button for button, since in self._held_since.items() if now - since >= _STUCK)
+
+    def _quick_checks(self, now: float) -> list[Check]:
+        parts, status, supply = self._parts, self._view.lights, self._supply
+        lights, layout, _ = parts.lighting.output
+        connecting = not status.connected and status.problem in (None, NOT_YET)
+        seen = table.LightsSnapshot(status.connected, status.problem, isinstance(lights, Pico), connecting)
+        board = parts.boards.own_problem or parts.boards.own
+        buttons = table.ButtonsSnapshot(parts.panel if isinstance(parts.panel, str) else None, self._stuck(now))
+        checks = [
+            Check(Checked.LIGHTS, table.check_lights(seen if lights else None)),
+            Check(Checked.LAYOUT, table.check_layout(layout if lights else None, board)),
+            Check(Checked.BUTTONS, table.check_buttons(buttons)),
+        ]
+        if supply.low is not None:
+            checks.append(Check(Checked.POWER, table.check_power(supply.low, supply.has_dipped)))
+        if parts.settings_mistake:
+            checks.append(Check(Checked.SETTINGS, table.check_settings(parts.settings_mistake)))
+        return checks
+
+    def _compass(self, now: float) -> compass.CompassSnapshot:
+        parts, store = self._parts, self._parts.compass.store
+        raw, (flicked_at, magnet) = parts.compass.recorder.latest(compass.SAMPLES_IN_PLAY), parts.wind.magnet
+        return compass.CompassSnapshot(
+            parts.inbox.sensor_problem,
+            raw if raw and now - raw[-1].t < _SILENT else (),
+            calibration=store.calibration,
+            doubts=Doubts(failed=store.failed, needs_north=store.trust is Trust.NO_NORTH),
+            unreadable=NotAllowed(f"{shut}: may not be read", shut.name) if (shut := store.shut_file) else None,
+            magnet=magnet if now - flicked_at < _FLICK_COUNTS else None,
+            in_play=True,
+            magnet_off=parts.compass.magnet_off,
+        )
+
+
+def _all_checks(parts: Examined, view: View, seen: compass.CompassSnapshot, quick: list[Check]) -> tuple[Check, ...]:
+    checks = [
+        Check(Checked.DISK, data.check_data(_data(parts, view))),
+        Check(Checked.BUS, compass.check_bus(seen)),
+        Check(Checked.SENSOR, compass.check_sensor(seen)),
+        Check(Checked.FIELD, compass.check_field(seen)),
+        Check(Checked.CALIBRATION, compass.check_calibration(seen)),
+        Check(Checked.NETWORK, table.check_network(parts.network()._replace(wifi=view.wifi))),
+        *quick,
+    ]
+    return tuple(sorted(checks, key=lambda check: list(Checked).index(check.part)))
+
+
+def _data(parts: Examined, view: View) -> data.DataSnapshot:
+    """A trial write every few seconds would wear the card, so this goes by how the table's own have fared."""
+    try:
+        with parts.journal.lock:
+            seen = data.look_at_files(parts.folder)
+        read_only = os.name == "posix" and os.statvfs(parts.folder.root).f_flag & os.ST_RDONLY
+    except OSError:  # as when the folder has been taken away
+        seen, read_only = data.DataSnapshot(parts.folder.own, 0), True
+    refused = any(notice.code in (Code.DISK, Code.UNSAVED) for notice in view.notices)
+    return seen._replace(unwritable=NotStored() if read_only or refused else None)
+
+
+def _codes(health: tuple[Check, ...]) -> list[object]:
+    return [(check.part, check.finding.code) for check in health]

@@ -1,0 +1,1 @@
+"""Setting up the lights from a phone."""

@@ -1,0 +1,188 @@
+"""Setting up the lights and trying the buttons, through the real driver and firmware."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from polar_race.devices import flashing, usb
+from polar_race.errors import PolarRaceError
+from polar_race.files.settings import LightsSettings
+from polar_race.lights.patterns import proof
+from tests.support.builders import answer_the_wizard
+from tests.support.tables import SimulatedTable
+
+
+def refused(table, kind, **fields):
+    response = table.post("/api/workshop", type=kind, **fields)
+    assert response.status_code in (400, 409)
+    return response.json["error"]
+
+
+def shows_the_game(table):
+    table.begin([1, 2, 3, 4, 1, 4])
+    table.run(3)
+    pixels = table.rig.pico.pixels()
+    spaces = [pixels[pixel] for pixel in table.rig.layout.wiring.spaces]
+    lit = {space for space, pixel in enumerate(spaces) if max(pixel) > 20}
+    return lit == {0, 2, 4} and spaces[2][2] > 5 * spaces[2][1] and spaces[4][1:] == (0, 0)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_wizard_mends_a_board_that_is_wired_at_random(tmp_path, seed):
+    with SimulatedTable(
+        tmp_path, lights=LightsSettings(layout="disc" if seed % 3 == 2 else "reference"), seed=seed
+    ) as table:
+        table.held.add("sampler")
+        table.do("break", part="wiring")
+        assert not shows_the_game(table)
+        table.chore("begin_survey")
+        answer_the_wizard(table)
+        table.run(0.5)
+        assert {n for n, pixel in enumerate(table.rig.pico.pixels()) if any(pixel)} == dict(
+            proof(table.rig.layout)
+        ).keys()
+        table.chore("keep_survey", asked=table.view.survey.asked)
+        assert shows_the_game(table)
+        table.restart()
+        assert (shows_the_game(table), table.notices) == (True, [])
+        table.chore("reset_lights")
+        assert not shows_the_game(table)
+
+
+def test_an_answer_counts_once_can_be_taken_back_and_must_fit(table):
+    table.run(0.5)
+    table.chore("begin_survey")
+    table.chore("saw", asked=(asked := table.view.survey.asked), answer="G")
+    assert "answered already" in refused(table, "saw", asked=asked, answer="R")
+    assert "does not fit" in refused(table, "saw", asked=asked + 1, answer="G")
+    assert "answered already" in refused(table, "keep_survey", asked=asked + 1)
+    table.chore("begin_survey")
+    table.chore("ask_again", asked=asked + 1)
+    assert answer_the_wizard(table) == 12
+
+
+@pytest.mark.parametrize("ending", ["a roll", "a press", "left alone", "the buttons' test", "other lights"])
+def test_the_wizard_gives_the_board_back(table, ending):
+    table.begin()
+    table.run(0.5)
+    table.chore("begin_survey")
+    table.chore("saw", asked=table.view.survey.asked, answer="mixed")
+    {
+        "a roll": lambda: table.act("roll"),
+        "a press": lambda: table.press(2),
+        "left alone": lambda: table.pause(301),
+        "the buttons' test": lambda: table.chore("try_buttons", on=True),
+        "other lights": lambda: table.chore("choose_lights", driver="pico"),
+    }[ending]()
+    table.run(0.5)
+    assert (table.view.survey.layout, shows_the_game(table)) == (None, True)
+
+
+@pytest.fixture
+def real(tmp_path, monkeypatch):
+    """A table that is not virtual, with nothing on it. No port and no socket can be opened."""
+
+    def absent(*_, **__):
+        raise FileNotFoundError(2, "No such file")
+
+    for name in ("polar_race.devices.lis3mdl.pi_bus", "serial.Serial", "polar_race.devices.wled.Wled._look_up"):
+        monkeypatch.setattr(name, absent if "Wled" not in name else lambda _: None)
+    monkeypatch.setattr(usb, "find_pico", lambda: None)
+    monkeypatch.setattr(usb, "ports", lambda: {"/dev/serial/by-id/usb-box": "<b>A box</b>"})
+    monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "none-at-all")
+    with SimulatedTable(tmp_path / "data", virtual=False, lights=LightsSettings(milliamps=900)) as table:
+        yield table
+
+
+def test_what_a_phone_may_choose(real):
+    assert "&lt;b&gt;A box" in real.get("/workshop/lights").text
+    for fields in (
+        {"driver": "adalight"},
+        {"driver": "adalight", "port": "/dev/ttyS0"},
+        {"driver": "pico", "port": "/dev/sda"},
+    ):
+        assert "ports that the table lists" in refused(real, "choose_lights", **fields)
+    for host in (
+        "8.8.8.8",
+        "127.0.0.1",
+        "169.254.0.9",
+        "224.0.0.1",
+        "example.org",
+        "a.b.local",
+        "",
+        "::1",
+        "0x0a.0.0.1",
+    ):
+        assert "your own network" in refused(real, "choose_lights", driver="wled", host=host)
+    assert "milliamps" in refused(real, "choose_lights", driver="pico", milliamps=9000)
+    assert "layout" in refused(real, "choose_lights", driver="pico", layout="/etc/passwd")
+    assert not real.folder.lights.exists()
+    real.chore("choose_lights", driver="wled", host=" 192.168.1.50 ", layout="disc")
+    real.restart()
+    lights, layout, milliamps = real.table.lighting.output
+    assert (type(lights).__name__, layout.pixels, milliamps) == ("Wled", 93, 900)
+    real.chore("choose_lights", driver="none")
+    assert real.health()["lights"]["status"] == "ok"
+
+
+def test_a_port_in_the_stored_file_is_opened_only_if_it_is_listed(real):
+    real.folder.lights.write_text(json.dumps({"format": 1, "driver": "adalight", "port": "/dev/ttyS0"}))
+    real.restart()
+    real.run(0.3)
+    assert "the port that was chosen" in real.state["lights"]["problem"]
+
+
+def test_a_set_up_that_no_longer_fits_the_settings_is_left_aside(table):
+    table.folder.lights.write_text(json.dumps({"format": 1, "threading": {"first_pixel": [1, 2]}}))
+    table.restart()
+    assert (table.notices, shows_the_game(table)) == (["lights-misfit"], True)
+
+
+def test_the_commands_go_by_what_a_phone_has_set(run, font):
+    with SimulatedTable(Path("data")) as table:
+        table.chore("choose_lights", driver="pico", layout="disc")
+    run("print", "drilling")
+    assert Path("drilling.pdf").read_bytes().count(b"/Type /Page\n") == 1
+
+
+@pytest.mark.parametrize("outcome", ["installed", "failed"])
+def test_the_firmware_is_installed_with_the_port_free_while_the_game_goes_on(real, monkeypatch, outcome):
+    def install(port, sleep, report):
+        assert real.table.lighting.output.lights is None
+        real.begin([1, 2])
+        assert "being installed" in refused(real, "install_firmware") + refused(real, "reset_lights")
+        if outcome == "failed":
+            raise PolarRaceError(usb.BLANK)
+
+    monkeypatch.setattr(flashing, "install", install)
+    real.held.add("long-jobs")
+    real.chore("install_firmware")
+    real.step("long-jobs")
+    real.run(0.2)
+    assert (real.view.lights_setup.firmware, real.state["inputs"]) == (outcome, [1, 2])
+    assert real.table.lighting.output.lights is not None
+    assert ("no MicroPython" in real.get("/workshop/lights").text) == (outcome == "failed")
+
+
+def test_while_the_buttons_are_tried_each_press_is_shown_and_none_counts(table):
+    table.begin([1])
+    table.chore("try_buttons", on=True)
+    for button in (3, 1, 2, 4, 5, 6):
+        table.press(button, then=0.2)
+        assert table.view.buttons.last == button
+    assert any(hertz for _, hertz in table.rig.pins.tones)
+    table.hold(0)
+    assert (table.state["inputs"], table.view.scene.showing) == ([1], "play")
+    assert "All seven buttons work" in table.get("/workshop/buttons").text
+    table.press(5)
+    assert table.state["inputs"] == [1, 5]
+
+
+def test_a_test_of_the_buttons_that_is_left_alone_ends_and_names_the_missing(table):
+    table.chore("try_buttons", on=True)
+    table.press(1)
+    table.pause(30)
+    table.run(0.2)
+    page = table.get("/workshop/buttons").text
+    assert (table.view.buttons.on, "GPIO27" in page, "GPIO17" in page) == (False, True, False)
