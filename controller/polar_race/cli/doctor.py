@@ -1,25 +1,36 @@
 """`polar-race doctor`"""
 
+import json
 from collections import deque
 from contextlib import ExitStack, closing
 
 import click
 
 from polar_race.cli import live, options
+from polar_race.cli.asking import RunningTable
 from polar_race.cli.terminal import say
 from polar_race.devices.panel import BUTTON_PINS, Panel
-from polar_race.errors import PolarRaceError
+from polar_race.errors import InUse, PolarRaceError
 from polar_race.rules.winds import DIRECTIONS
 from polar_race.table.controls.presses import Debouncer, Edge
+from polar_race.table.findings import Checked, Found
 from polar_race.table.inbox import drain
 from polar_race.table.lighting import FRAME_PERIOD
+from polar_race.text.catalog import language
+from polar_race.text.health import PARTS
 from polar_race.workshop import hardware
-from polar_race.workshop.checks.findings import Found
 from polar_race.workshop.checks.probing import Probe
 from polar_race.workshop.checks.table import button_name
 
 _WAIT_FOR_BUTTONS = 30.0  # seconds
 _LEVEL = 60  # of 255: enough to see, and little current
+_MARKS = {"ok": "ok", "warn": "warning", "fail": "FAILED"}
+_AT_A_TERMINAL: dict[str, str] = {
+    Found.NO_CALIBRATION: " (`polar-race compass calibrate`)",
+    Found.DOUBTED_CALIBRATION: " (`polar-race compass calibrate`)",
+    Found.NO_LIGHTS: ' (`polar-race firmware install`; lights.driver = "none")',
+}
+_ENGLISH = language("en")
 
 
 @click.command("doctor")
@@ -28,28 +39,47 @@ _LEVEL = 60  # of 255: enough to see, and little current
 @options.at_a_table
 def command(place: options.Place, pixels: bool, buttons: bool) -> None:
     """Check each part of the table, and say what mends one that fails."""
-    folder = place.folder
-    with folder.locked(), ExitStack() as stack:
+    try:
+        with place.folder.locked():
+            failed = _examine(place, pixels, buttons)
+    except InUse as in_use:
+        with RunningTable(place.folder, in_use).ask("/api/health") as answer:
+            checks = json.load(answer)["checks"]
+        say("The table is running, and gives these findings.")
+        failed = [check["part"] for check in checks if not _passes(**check)]
+        if pixels or buttons:
+            raise PolarRaceError("it has the pixels and the buttons: try them in its Workshop, or stop it") from None
+    if failed:
+        raise PolarRaceError(f"these checks failed: {', '.join(PARTS.get(part, part) for part in failed)}")
+
+
+def _examine(place: options.Place, pixels: bool, buttons: bool) -> list[str]:
+    """Returns the parts that failed."""
+    folder, failed = place.folder, list[str]()
+    with ExitStack() as stack:
         devices = hardware.connect(folder, place.settings.lights, live.clock, live.sleep)
         if devices.lights:
             stack.callback(devices.lights.close)
         if folder.virtual:
             say("These are the virtual table's simulated parts.")
-        failed = []
         probe = Probe(folder, place.settings, devices, live.clock, live.sleep)
-        for name, finding in probe.examine(lambda: say("Flick the arrow now, to show the magnet.")):
-            if finding.code is Found.SKIPPED:
-                say(f"skipped {name}")
-            else:
-                say(f"{'FAILED ' if finding.failed else 'ok     '} {name}: {finding.says}")
-            if finding.failed:
-                failed.append(name)
-        if pixels and "Lights" not in failed:
+        for part, finding in probe.examine(lambda: say("Flick the arrow now, to show the magnet.")):
+            if not _passes(part, finding.status, finding.code, finding.says(_ENGLISH)):
+                failed.append(part)
+        if pixels and Checked.LIGHTS not in failed:
             _walk_pixels(devices)
-        if buttons and "Buttons" not in failed:
+        if buttons and Checked.BUTTONS not in failed:
             _echo_buttons(devices)
-    if failed:
-        raise PolarRaceError(f"these checks failed: {', '.join(failed)}")
+    return failed
+
+
+def _passes(part: str, status: str, code: str, says: str, **later_fields: object) -> bool:
+    """Prints a finding."""
+    if code in (Found.SKIPPED, Found.SWITCHED_OFF):
+        say(f"skipped {PARTS.get(part, part)}")
+    else:
+        say(f"{_MARKS[status]:7} {PARTS.get(part, part)}: {says}{_AT_A_TERMINAL.get(code, '')}")
+    return status != "fail"
 
 
 def _walk_pixels(devices: hardware.Hardware) -> None:
@@ -88,10 +118,11 @@ def _echo_buttons(devices: hardware.Hardware) -> None:
             live.sleep(0.01)
             for button, kind, _ in debouncer.feed(drain(edges), live.clock()):
                 if kind == "down":
-                    say(button_name(button))
+                    say(button_name(_ENGLISH, button))
                     unseen = [other for other in unseen if other != button]
                     panel.sound(440 + 55 * button)
                     live.sleep(0.1)
                     panel.sound(0)
     if unseen:
-        raise PolarRaceError(f"no press came from {', '.join(map(button_name, unseen))}: check those wires, and ground")
+        names = ", ".join(button_name(_ENGLISH, button) for button in unseen)
+        raise PolarRaceError(f"no press came from {names}: check those wires, and ground")

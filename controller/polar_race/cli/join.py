@@ -6,7 +6,8 @@ import click
 
 from polar_race.cli import options
 from polar_race.cli.terminal import complain, say
-from polar_race.devices.network import address, default_host, is_loopback, join_link, why_out_of_reach
+from polar_race.devices.network import address, default_host, is_loopback, join_link, on_hotspot, why_out_of_reach
+from polar_race.files.hotspot import ADDRESS, Hotspot, kept_hotspot
 from polar_race.files.key import Key
 
 
@@ -16,10 +17,20 @@ def command(place: options.Place) -> None:
     """Show the table's address, and on a terminal the link and QR code that join it."""
     base, key = address_and_key(place)
     say(f"The table is at {base}")
-    if sys.stdout.isatty():
-        show_join_code(base, key)
-    else:
-        say("Run `polar-race join` in a terminal to see the link that joins it.")
+    if hotspot := hotspot_of(place):
+        say(f'With no known Wi-Fi for a minute it opens its own, "{hotspot.name}", and is at http://{ADDRESS}/')
+    if not sys.stdout.isatty():
+        secrets = "the link that joins it" + ", and its Wi-Fi's password" * bool(hotspot)
+        say(f"Run `polar-race join` in a terminal to see {secrets}.")
+        return
+    if hotspot:
+        say(f"That Wi-Fi's password is {hotspot.password}")
+        say(f"To play there, open {join_link(on_hotspot(base), key)}")
+    show_join_code(base, key)
+
+
+def hotspot_of(place: options.Place) -> Hotspot | None:
+    return kept_hotspot(place.folder.hotspot) if place.settings.table.hotspot and not place.folder.virtual else None
 
 
 def address_and_key(place: options.Place) -> tuple[str, str]:

@@ -12,7 +12,19 @@ from polar_race.cli.terminal import complain
 from polar_race.errors import PolarRaceError
 
 # Each is imported only when it runs: start-up is slow on a Pi Zero.
-_COMMANDS = ("play", "join", "replay", "board", "compass", "firmware", "doctor", "print", "settings")
+_COMMANDS = (
+    "play",
+    "join",
+    "replay",
+    "board",
+    "compass",
+    "firmware",
+    "doctor",
+    "backup",
+    "restore",
+    "print",
+    "settings",
+)
 
 
 class _Commands(click.Group):

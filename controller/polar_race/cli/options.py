@@ -9,8 +9,9 @@ import click
 
 from polar_race.cli.terminal import complain
 from polar_race.files.folder import DataFolder
+from polar_race.files.lights import chosen_lights
 from polar_race.files.notices import Notice
-from polar_race.files.settings import Settings, find_settings, load_settings
+from polar_race.files.settings import LightsSettings, Settings, find_settings, load_settings
 from polar_race.text import status
 from polar_race.text.catalog import LANGUAGES, language
 
@@ -32,6 +33,11 @@ class Place(NamedTuple):
     def folder(self) -> DataFolder:
         return DataFolder(self.root, self.told_virtual or not on_a_pi())
 
+    @property
+    def lights(self) -> LightsSettings:
+        """With what a phone has set."""
+        return chosen_lights(self.folder, self.settings.lights).over(self.settings.lights)
+
 
 def on_a_pi() -> bool:
     try:
@@ -40,12 +46,21 @@ def on_a_pi() -> bool:
         return False
 
 
-def at_a_table(function: Callable[..., None]) -> Callable[..., None]:
-    """Adds --virtual, --data and --settings, and passes them on as one `Place`."""
+def place_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Adds --virtual, --data and --settings."""
+    for option in (
+        click.option("--settings", "settings_file", type=PATH, metavar="FILE", help="The settings file."),
+        click.option("--data", type=PATH, metavar="DIR", help="The folder for all that the table stores."),
+        click.option("--virtual", is_flag=True, help="Use the virtual table, even on a Pi."),
+    ):
+        function = option(function)
+    return function
 
-    @click.option("--virtual", is_flag=True, help="Use the virtual table, even on a Pi.")
-    @click.option("--data", type=PATH, metavar="DIR", help="The folder for all that the table stores.")
-    @click.option("--settings", "settings_file", type=PATH, metavar="FILE", help="The settings file.")
+
+def at_a_table(function: Callable[..., None]) -> Callable[..., None]:
+    """Adds those, and passes them on as one `Place`."""
+
+    @place_options
     @functools.wraps(function)
     def with_place(virtual: bool, data: Path | None, settings_file: Path | None, **others: Any) -> None:
         settings_file = settings_file or find_settings()

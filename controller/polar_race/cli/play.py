@@ -4,27 +4,48 @@ import logging
 import signal
 import sys
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
 from random import SystemRandom
+from typing import NamedTuple
 
 import click
-import msgspec
+from msgspec.structs import replace
 
 from polar_race.cli import options, service
 from polar_race.cli.board import warn_of_trap
 from polar_race.cli.join import show_join_code, warn_if_out_of_reach
 from polar_race.cli.terminal import complain, say
-from polar_race.devices.network import address, default_host, is_everywhere, listen
-from polar_race.errors import PolarRaceError
-from polar_race.files.settings import load_settings
-from polar_race.table.threads import Threads
-from polar_race.table.view import View
+from polar_race.devices.network import default_host, is_everywhere, listen
+from polar_race.errors import InUse, PolarRaceError
+from polar_race.files.last_good import changed_lines, keep_last_good, load_last_good
+from polar_race.files.log import Tracebacks
+from polar_race.files.running import announced
+from polar_race.files.settings import Settings, find_settings, load_settings
+from polar_race.rules.board import Board
+from polar_race.table.wifi.keeper import Keeper
 from polar_race.text import status
 from polar_race.text.catalog import language
-from polar_race.workshop import hardware, wiring
+from polar_race.workshop.hosting import Host
+from polar_race.workshop.wiring import Plan
 from polar_race_web.app import create_app
 from polar_race_web.context import Context
-from polar_race_web.server import serving
+from polar_race_web.server import leading_on, serving
+
+
+class _Flags(NamedTuple):
+    host: str | None
+    port: int | None
+    board: str | None
+    given_key: str | None
+    wifi: bool
+    virtual: bool
+    data: Path | None
+
+
+class _Started(NamedTuple):
+    host: Host
+    watchdog: service.Watchdog
 
 
 @click.command("play")
@@ -33,52 +54,74 @@ from polar_race_web.server import serving
 @click.option("--board", metavar="BOARD", help="A built-in board's name, or a board file.")
 @click.option("--key", "given_key", metavar="KEY", help="Use this key instead of the stored one.")
 @click.option("--show-key", is_flag=True, help="Print the link that joins, even if this is not a terminal.")
-@options.at_a_table
-def command(
-    place: options.Place, host: str | None, port: int | None, board: str | None, given_key: str | None, show_key: bool
-) -> None:
+@click.option("--wifi", is_flag=True, help="Look after a Pi's Wi-Fi, with a hotspot when no network is near.")
+@click.option("--last-good", type=options.PATH, metavar="FILE", help="Keep working settings here, to fall back on.")
+@options.place_options
+def command(show_key: bool, last_good: Path | None, settings_file: Path | None, **flags: object) -> None:
     """Run the table. On a computer that is not a Pi, it is the virtual table."""
-    settings, folder = place.settings, place.folder
-    if board is not None:
-        settings = msgspec.structs.replace(settings, table=msgspec.structs.replace(settings.table, board=board))
-    host = host or settings.table.host or default_host(options.on_a_pi())
     logging.basicConfig(format="polar-race: %(message)s")
     sys.setswitchinterval(0.001)  # or one busy thread starves the sampler
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, _interrupt)
-
+    settings_file = settings_file or find_settings()
     with suppress(KeyboardInterrupt), ExitStack() as stack:
-        stack.enter_context(folder.locked())
-        listener = stack.enter_context(listen(host, settings.table.port if port is None else port))
-        devices = hardware.connect(folder, settings.lights, time.monotonic, time.sleep)
-        table = stack.enter_context(
-            wiring.assemble(folder, settings, devices, time.monotonic, SystemRandom(), given_key)
-        )
-        port = listener.getsockname()[1]
-        app = create_app(Context(table, devices.rig, lambda: address(host, port), (host, *settings.table.names)))
-
+        host, watchdog = _start_or_fall_back(stack, _Flags(**flags), settings_file, last_good)  # type: ignore[arg-type]
         if hasattr(signal, "SIGUSR1"):  # which `systemctl reload` sends
-            signal.signal(signal.SIGUSR1, lambda *_: _reload_lights(place, table, devices))
-        threads = Threads([*table.loops.values()], time.monotonic, table.notify)
-        threads.start()
-        stack.callback(threads.join, 1.0)
-        answers = stack.enter_context(serving(app, listener))
-        for close in (table.jobs.close, table.inbox.close, table.feed.close, threads.stop):
-            stack.callback(close)
-
-        say(f"The {'virtual ' * folder.virtual}table is at {address(host, port)}")
-        if is_everywhere(host):
-            warn_if_out_of_reach(host, address(host, port))
-        if show_key or sys.stdout.isatty():
-            show_join_code(address(host, port), table.key.value)
-        view = table.feed.view
-        warn_of_trap(view.scene.board)
-        if devices.lights and (misfit := devices.layout.misfit(view.scene.board)):
-            complain(f"the lights cannot show this board: {misfit}")
-        _report(view)
-        watchdog = service.Watchdog(lambda: threads.rounds | {"http": answers()})
+            signal.signal(signal.SIGUSR1, lambda *_: _reload_lights(host, settings_file))
+        _report(host, show_key)
         while True:
             time.sleep(watchdog.step())
+
+
+def _start_or_fall_back(
+    stack: ExitStack, flags: _Flags, settings_file: Path | None, last_good: Path | None
+) -> _Started:
+    good = last_good and load_last_good(last_good)
+    settings = None
+    try:
+        settings = load_settings(settings_file)
+        same_board = good and not flags.board and settings.table.board == good.settings.table.board
+        started = _start(stack, flags, settings, good.spare_board if good and same_board else None)
+    except PolarRaceError as error:
+        if not good or not settings_file or settings == good.settings or isinstance(error, InUse):
+            raise
+        changed = settings and changed_lines(settings_file, settings, good.settings)
+        mistake = f"{settings_file}: {changed}: {error}" if changed else str(error)
+        return _start(stack, flags, stack.enter_context(good.usable()), good.spare_board, mistake)
+    if last_good and not flags.board:
+        keep_last_good(last_good, settings, next(iter(started.host.table.feed.view.boards.values())))
+    return started
+
+
+def _start(
+    outer: ExitStack, flags: _Flags, settings: Settings, spare_board: Board | None, mistake: str | None = None
+) -> _Started:
+    """If it fails, it leaves nothing open."""
+    if flags.board is not None:
+        settings = replace(settings, table=replace(settings.table, board=flags.board))
+    folder = options.Place(settings, flags.data or settings.data, flags.virtual, None).folder
+    name = flags.host or settings.table.host or default_host(options.on_a_pi())
+    with ExitStack() as stack:
+        stack.enter_context(folder.locked())
+        listener = stack.enter_context(listen(name, settings.table.port if flags.port is None else flags.port))
+        port, wifi = listener.getsockname()[1], _wifi() if flags.wifi and not folder.virtual else None
+        plan = Plan(folder, settings, time.monotonic, time.sleep, SystemRandom(), name, port, flags.given_key, wifi)
+        host = stack.enter_context(closing(Host(plan._replace(spare_board=spare_board, settings_mistake=mistake))))
+        logging.getLogger().addHandler(tracebacks := Tracebacks(host.log))
+        stack.callback(logging.getLogger().removeHandler, tracebacks)
+        running = stack.enter_context(announced(folder, name, port))
+        answers = stack.enter_context(serving(create_app(Context(host, running.password)), listener))
+        if bare := service.passed_socket():
+            stack.enter_context(leading_on(bare, port))
+        stack.callback(lambda: host.table.feed.close())  # first, so that the streams end
+        outer.enter_context(stack.pop_all())
+    return _Started(host, service.Watchdog(lambda: host.rounds() | {"http": answers()}))
+
+
+def _wifi() -> Keeper:
+    from polar_race.devices.network_manager import NetworkManager
+
+    return Keeper(NetworkManager())
 
 
 def _interrupt(number: int, frame: object) -> None:
@@ -87,16 +130,24 @@ def _interrupt(number: int, frame: object) -> None:
     raise KeyboardInterrupt
 
 
-def _reload_lights(place: options.Place, table: wiring.Table, devices: hardware.Hardware) -> None:
+def _reload_lights(host: Host, settings_file: Path | None) -> None:
     try:
-        table.lighting.choose(hardware.output_for(load_settings(place.settings_file).lights, devices.rig))
+        host.reload_lights(load_settings(settings_file).lights)
     except PolarRaceError as error:
-        table.lighting.choose(str(error))
+        host.reload_lights(str(error))
 
 
-def _report(view: View) -> None:
-    _, wind = language("en"), view.wind
+def _report(host: Host, show_key: bool) -> None:
+    _, plan, view, devices = language("en"), host.plan, host.table.feed.view, host.devices
+    say(f"The {'virtual ' * plan.folder.virtual}table is at {plan.address()}")
+    if is_everywhere(plan.host):
+        warn_if_out_of_reach(plan.host, plan.address())
+    if show_key or sys.stdout.isatty():
+        show_join_code(plan.address(), host.table.key.value)
+    warn_of_trap(view.scene.board)
+    if devices.lights and (misfit := devices.layout.misfit(view.scene.board)):
+        complain(f"the lights cannot show this board: {misfit}")
     for notice in view.notices:
         options.warn(notice)
-    remedy = f" {status.wind_remedy(_, wind.reason, wind.detail)}" if wind.reason else ""
-    say(f"{status.wind_source(_, wind.reason)}.{remedy}")
+    remedy = f" {status.wind_remedy(_, view.wind.reason, view.wind.detail)}" if view.wind.reason else ""
+    say(f"{status.wind_source(_, view.wind.reason)}.{remedy}")

@@ -1,11 +1,12 @@
 """`polar-race print`"""
 
+from functools import partial
 from pathlib import Path
 
 import click
 
 from polar_race.cli import options
-from polar_race.cli.join import address_and_key
+from polar_race.cli.join import address_and_key, hotspot_of
 from polar_race.cli.terminal import complain, say
 from polar_race.files import disk
 from polar_race.files.boards import load_board
@@ -34,8 +35,9 @@ def command(
     code: str,
 ) -> None:
     """Make every PDF, or those that you name."""
-    board, layout = load_board(name or place.settings.table.board), load_layout(place.settings.lights)
-    printer = Printer(language(code), size, font, board, layout, lambda: address_and_key(place), card)
+    board, layout = load_board(name or place.settings.table.board), load_layout(place.lights)
+    joining = partial(address_and_key, place), partial(hotspot_of, place)
+    printer = Printer(language(code), size, font, board, layout, *joining, card)
     if not parts:
         parts = PARTS if disk.exists(place.folder.key) else PARTS[:-1]
         if "join" not in parts:

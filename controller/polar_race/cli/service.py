@@ -7,12 +7,21 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 _LOOK_EVERY = 1.0  # seconds
+_FIRST_PASSED = 3  # file descriptor
 
 
 def tell(message: str) -> None:
     if name := os.environ.get("NOTIFY_SOCKET"):
         with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
             channel.sendto(message.encode(), "\0" + name[1:] if name.startswith("@") else name)
+
+
+def passed_socket() -> socket.socket | None:
+    """Port 80 of the hotspot's address. systemd opens it, so the service needs no privilege."""
+    if os.environ.get("LISTEN_PID") != str(os.getpid()) or os.environ.get("LISTEN_FDS") != "1":
+        return None
+    os.set_inheritable(_FIRST_PASSED, False)
+    return socket.socket(fileno=_FIRST_PASSED)
 
 
 class Watchdog:

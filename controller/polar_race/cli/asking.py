@@ -1,0 +1,42 @@
+"""Lets a command ask the table that is running on its data folder."""
+
+import http.client
+import json
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import IO
+
+from polar_race.devices.network import is_everywhere
+from polar_race.errors import InUse, PolarRaceError
+from polar_race.files.folder import DataFolder
+from polar_race.files.running import find_running
+
+_PATIENCE = 900  # seconds: a Pi takes minutes over a very large backup
+
+
+class RunningTable:
+    """Raises `in_use` again if what holds the lock is not this table, or cannot be found."""
+
+    def __init__(self, folder: DataFolder, in_use: InUse) -> None:
+        running = find_running(folder)
+        if running is None or running.virtual != folder.virtual:
+            raise in_use
+        self._running, self._in_use = running, in_use
+
+    @contextmanager
+    def ask(self, path: str, body: IO[bytes] | None = None) -> Iterator[http.client.HTTPResponse]:
+        host, port, password = self._running.host, self._running.port, self._running.password
+        headers = {"Authorization": f"Bearer {password}", "Host": "localhost"}
+        if body:
+            headers["Content-Length"] = str(os.fstat(body.fileno()).st_size)
+        here = ("::1" if ":" in host else "127.0.0.1") if is_everywhere(host) else host
+        try:
+            with closing(http.client.HTTPConnection(here, port, timeout=_PATIENCE)) as connection:
+                connection.request("POST" if body else "GET", path, body, headers)
+                response = connection.getresponse()
+                if response.status != 200:
+                    raise PolarRaceError(json.load(response)["error"])
+                yield response
+        except (OSError, http.client.HTTPException, ValueError, LookupError):
+            raise self._in_use from None
