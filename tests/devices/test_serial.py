@@ -124,7 +124,7 @@ def test_a_reinstall_is_advised_only_once_waking_the_pico_has_failed(usb):
     advised = []
     for now in (0, 1.1, 3.9, 4.1):
         lights.show(bytes(3), now)
-        advised.append("firmware install" in lights.problem)
+        advised.append("install" in lights.problem)
     assert (advised, b"\x03" in terminal.read()) == ([False, False, False, True], False)
     lights.close()
 
@@ -147,7 +147,7 @@ def test_the_first_firmware_still_shows_rgb_and_is_never_sent_rgbw(usb, order, c
     if connects:
         assert (kind, body, lights.problem) == (protocol.FRAME, bytes((2, 1, 3)), None)
     else:
-        assert (kind, "firmware install" in lights.problem) == (protocol.HELLO, True)
+        assert (kind, "install" in lights.problem) == (protocol.HELLO, True)
     lights.close()
 
 

@@ -34,7 +34,7 @@ def test_new_files_take_their_folders_group_permissions(tmp_path, umask):
     found = {path.name: mode(path) & 0o2070 for path in tmp_path.rglob("*")}
     assert (found.pop("virtual"), found.pop("key.json"), mode(table.folder.key) & 0o007) == (0o2070, 0o040, 0)
     names = ["calibration.json", "journal.sqlite", "journal.sqlite-journal", "preferences.json", "versions.json"]
-    assert found == dict.fromkeys([*names, "rig.json"], 0o060)
+    assert found == dict.fromkeys([*names, "rig.json", "virtual.log"], 0o060)
 
 
 @pytest.mark.parametrize("folder_mode", [0o755, 0o1777])
@@ -135,10 +135,10 @@ def test_settings_in_a_shut_folder_are_not_passed_over(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "shut", "whom"),
     [
-        ("virtual/journal.sqlite", 0o644, "the service"),
-        ("virtual/calibration.json", 0o600, "the service"),
-        ("virtual", 0o755, "the service"),
-        ("virtual/calibration.json", 0, "you"),
+        ("virtual/journal.sqlite", 0o644, "group"),
+        ("virtual/calibration.json", 0o600, "group"),
+        ("virtual", 0o755, "group"),
+        ("virtual/calibration.json", 0, "this user"),
     ],
 )
 def test_the_doctor_finds_a_shut_file_and_its_remedy_works(run, clock, name, shut, whom):

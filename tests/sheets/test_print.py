@@ -13,7 +13,10 @@ from polar_race.sheets import tiles
 from polar_race.sheets.board import Overlay
 from polar_race.sheets.card_layers import Piece, stack_of
 from polar_race.sheets.paper import SIZES, Paper, load_font
+from polar_race.table.wifi.keeper import Keeper
 from polar_race.text.catalog import language
+from tests.support.radios import Air
+from tests.support.tables import SimulatedTable
 
 MM = 72 / 25.4
 pytestmark = pytest.mark.usefixtures("font")
@@ -87,6 +90,16 @@ def test_the_compass_follows_its_card_and_has_each_piece_as_often_as_it_is_neede
     assert words_in_it in "".join(sheets[:2])
     for piece in (Piece.BASE, Piece.SPACER, Piece.DECK, Piece.WELL, Piece.FLANGE):
         assert "".join(sheets[2:]).count(piece.name.lower()) == stack.count(piece)
+
+
+def test_a_phone_can_print_and_the_join_card_has_the_hotspot(tmp_path):
+    with SimulatedTable(tmp_path, wifi=Keeper(Air()), host="192.168.1.23") as table:
+        Path(tmp_path, "join.pdf").write_bytes(table.get("/api/print/join.pdf?paper=letter&language=ru").data)
+        (page,) = pages(tmp_path / "join.pdf")
+        for wanted in ("192.168.1.23:8080", "10.42.0.1", table.table.hotspot.password, "Вдали"):
+            assert wanted in words(page)
+        paths = ("rules.pdf?board=dash", "rules.pdf?board=../x.toml", "rules.pdf?paper=a3", "none.pdf")
+        assert [table.get(f"/api/print/{path}").status_code for path in paths] == [200, 400, 400, 404]
 
 
 def test_card_that_is_too_thick_is_refused_before_anything_is_written(run):

@@ -22,7 +22,7 @@ def messages():
         if path.suffix == ".py":
             calls = (n for n in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(n, ast.Call))
             named = ((getattr(call.func, "id", getattr(call.func, "attr", "")), call.args) for call in calls)
-        elif path.parent.name in ("templates", "parts") and path.is_file():
+        elif "templates" in path.parts and path.is_file():
             calls = jinja2.Environment().parse(path.read_text("utf-8")).find_all(nodes.Call)
             named = ((getattr(call.node, "name", getattr(call.node, "attr", "")), call.args) for call in calls)
         else:

@@ -1,7 +1,7 @@
 """The whole virtual table in virtual time: the real drivers, firmware, journal and routes, with no threads."""
 
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, contextmanager
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -12,7 +12,9 @@ from polar_race.files.folder import DataFolder
 from polar_race.files.settings import LightsSettings, Settings, TableSettings
 from polar_race.rules.winds import DIRECTIONS
 from polar_race.virtual.clock import VirtualClock
-from polar_race.workshop import hardware, wiring
+from polar_race.workshop import hardware
+from polar_race.workshop.hosting import Host
+from polar_race.workshop.wiring import Plan
 from polar_race_web.app import create_app
 from polar_race_web.context import Context
 from polar_race_web.stream import Streams
@@ -31,9 +33,22 @@ def virtual_calibration():
         return devices.rig.calibration()
 
 
+class _InVirtualTime(Host):
+    def __init__(self, simulated, plan):
+        self._simulated = simulated
+        super().__init__(plan, simulated.rng)
+
+    def connect(self):
+        self._simulated.before_start(devices := super().connect())
+        return devices
+
+    def run(self, table):
+        return self._simulated.driving(table, self.devices)
+
+
 class SimulatedTable:
-    def __init__(self, root, board="arctic", lights=None, seed=0, virtual=True):
-        self.folder = DataFolder(root, virtual)
+    def __init__(self, root, board="arctic", lights=None, seed=0, virtual=True, **plan):
+        self.folder, self.plan = DataFolder(root, virtual), plan
         self.settings = Settings(table=TableSettings(board=str(board)), lights=lights or LightsSettings())
         self.clock, self.rng = VirtualClock(1000.0), Random(seed)
         if virtual and not self.folder.own.exists():
@@ -50,22 +65,23 @@ class SimulatedTable:
     def start(self):
         with ExitStack() as stack:
             stack.enter_context(self.folder.locked())
-            self.devices = hardware.connect(self.folder, self.settings.lights, self.clock, self.run, self.rng)
-            self.before_start(self.devices)
-            self.table = stack.enter_context(
-                wiring.assemble(self.folder, self.settings, self.devices, self.clock, self.rng)
-            )
+            plan = Plan(self.folder, self.settings, self.clock, self.run, self.rng, **self.plan)
+            self.host = stack.enter_context(closing(_InVirtualTime(self, plan)))
             self._stack = stack.pop_all()
-        self.rig, self._due = self.devices.rig, dict.fromkeys(self.table.loops, self.clock())
-        self.held = set()  # the names of loops that do not get to run
-        self.key = self.table.key
         self.key.value = KEY
-        context = Context(self.table, self.rig, lambda: "http://127.0.0.1:8080/", self.settings.table.names)
-        self.streams = Streams(context, self.stream_clock)
-        self.app = create_app(context, self.streams)
+        self.streams = Streams(Context(self.host), self.stream_clock)
+        self.app = create_app(Context(self.host), self.streams)
         self.client = self.app.test_client()
-        self.answer_commands()
         self.run(0.1)
+
+    @contextmanager
+    def driving(self, table, devices):
+        """From the start, and again after each restore."""
+        self.table, self.devices, self.rig, self.key = table, devices, devices.rig, table.key
+        self._due = dict.fromkeys(table.loops, self.clock())
+        self.held = set()  # the names of loops that do not get to run
+        self.answer_commands()
+        yield
 
     def before_start(self, devices):
         pass
@@ -133,12 +149,22 @@ class SimulatedTable:
         return self.client.get("/api/state").json
 
     def post(self, path="/api/actions", **body):
-        return self.client.post(path, json=body, headers=BEARER)
+        return self.client.post(path, json=body, headers={"Authorization": f"Bearer {self.key.value}"})
 
     def act(self, kind, path="/api/actions", **fields):
         response = self.post(path, type=kind, **fields)
         assert response.status_code == 200, response.text
         return response.json
+
+    def chore(self, kind, **fields):
+        self.act(kind, "/api/workshop", **fields)
+        self.run(0.1)
+
+    def get(self, path, **headers):
+        return self.client.get(path, headers={"Authorization": f"Bearer {self.key.value}"} | headers)
+
+    def health(self):
+        return {check["part"]: check for check in self.get("/api/health").json["checks"]}
 
     def phone(self, joined=True):
         """A client with cookies of its own."""

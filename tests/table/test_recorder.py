@@ -3,6 +3,7 @@ import json
 from polar_race.compass.decisions import Wind
 from polar_race.files import stored
 from polar_race.files.traces import write_trace
+from polar_race.table.commands import Recall
 from polar_race.table.wind.recorder import KEPT
 
 
@@ -12,6 +13,11 @@ def read_back(take, run, tmp_path):
     stored.save(calibration, take.calibration)
     lines = run("compass", "read", "--trace", trace, "--calibration", calibration, "--json").stdout.splitlines()
     return [line.get("direction") or line.get("why") for line in map(json.loads, lines)]
+
+
+def recalled(table):
+    table.table.inbox.submit(Recall(takes := []))
+    return takes
 
 
 def decided(take):
@@ -34,7 +40,7 @@ def test_the_last_two_minutes_give_the_same_decisions_pauses_and_faults_included
         table.do(act, part="sensor")
         table.run(2)
     table.flick(0.9)
-    (take,) = table.table.recorder.takes()
+    (take,) = recalled(table)
     samples = list(take.samples())
     assert KEPT <= samples[-1].t - samples[0].t < KEPT + 15
     assert sum(sample.after_pause for sample in samples) == 1
@@ -49,6 +55,6 @@ def test_what_led_up_to_a_new_north_is_kept_with_the_calibration_of_its_time(tab
     table.act("north")
     table.flick(6)
     table.flick()
-    takes = table.table.recorder.takes()
+    takes = recalled(table)
     assert [read_back(take, run, tmp_path) for take in takes] == [decided(take) for take in takes]
     assert [len(take.decisions) > 0 for take in takes] == [True, True]

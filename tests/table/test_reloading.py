@@ -2,6 +2,7 @@
 
 import pytest
 
+from polar_race.files.lights import ChosenLights
 from polar_race.files.notices import Notice
 from polar_race.files.settings import LightsSettings
 from polar_race.workshop.hardware import output_for
@@ -52,7 +53,7 @@ def test_new_settings_for_the_lights_apply_at_once(table):
     table.begin()
     table.run(1)
     lamps = table.lit()[1]
-    table.table.lighting.choose(output_for(LightsSettings(seat_lamps=(), wind_lamps=()), table.rig))
+    table.host.reload_lights(LightsSettings(seat_lamps=(), wind_lamps=()))
     table.run(0.5)
     assert (any(map(any, lamps)), any(map(any, table.lit()[1]))) == (True, False)
     table.run(7)
@@ -63,11 +64,12 @@ def test_new_settings_for_the_lights_apply_at_once(table):
 def test_lights_that_do_not_connect_give_way_to_those_that_did(table, tmp_path, tries):
     table.run(1)
     for _ in range(tries):
-        table.table.lighting.choose(output_for(LightsSettings(driver="adalight", port=str(tmp_path / "none")), None))
+        absent = LightsSettings(driver="adalight", port=str(tmp_path / "none"))
+        table.table.lighting.choose(output_for(None, absent, ChosenLights()))
         table.run(1)
         assert not table.view.lights.connected
     table.run_until(lambda: table.view.lights.connected, 7)
     assert "does not exist" in table.view.notices[0].detail
-    table.table.lighting.choose(output_for(LightsSettings(), table.rig))
+    table.host.reload_lights(LightsSettings())
     table.run(0.5)
     assert (table.notices, table.view.lights.connected) == ([], True)

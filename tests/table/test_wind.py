@@ -156,7 +156,7 @@ def test_a_real_table_simulates_nothing(tmp_path, monkeypatch):
         assert "raspi-config" in state["wind"]["detail"]
         assert [notice["code"] for notice in state["notices"]] == ["panel"]
         assert table.client.get("/api/virtual").status_code == 404
-    assert [path.name for path in tmp_path.iterdir()] == ["table"]
+    assert {path.name for path in tmp_path.iterdir()} == {"table", "table.log"}
 
 
 def test_a_real_table_with_no_calibration_says_so(table, tmp_path, monkeypatch):

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -24,16 +24,24 @@ space = [{number = 3, move = 1}, {number = 5, winds = {N = 9, NE = 8, E = 6, SE 
 class ServedTable(SimulatedTable):
     """One thread runs virtual time, a few times faster than real time."""
 
-    def __init__(self, root, board):
-        super().__init__(root, board)
-        self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._turn_the_clock)
-        self._thread.start()
+    def __init__(self, root, board, **others):
+        self._turning = False
+        super().__init__(root, board, **others)
         listener = self._stack.enter_context(listen("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         self._stack.enter_context(serving(self.app, listener))
-        for close in (self.table.feed.close, self._thread.join, self._stopping.set):
-            self._stack.callback(close)
+        self._stack.callback(lambda: self.table.feed.close())
+
+    @contextmanager
+    def driving(self, table, devices):
+        with super().driving(table, devices):
+            self._turning, thread = True, threading.Thread(target=self._turn_the_clock)
+            thread.start()
+            yield
+            self._turning = False
+            thread.join()
+            table.inbox.close()
+            table.feed.close()
 
     def stream_clock(self):
         return time.monotonic()
@@ -43,11 +51,12 @@ class ServedTable(SimulatedTable):
 
     def run(self, seconds):
         until = self.clock() + seconds
-        while hasattr(self, "_thread") and self.clock() < until and not self._stopping.wait(0.005):
-            pass
+        while self._turning and self.clock() < until:
+            time.sleep(0.005)
 
     def _turn_the_clock(self):
-        while not self._stopping.wait(0.01):
+        while self._turning:
+            time.sleep(0.01)
             SimulatedTable.run(self, 0.06)
 
 

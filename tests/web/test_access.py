@@ -19,7 +19,7 @@ def test_only_asking_to_join_changes_anything_without_the_key(table):
 
 
 def test_a_route_gets_what_it_declares_and_nothing_if_it_declares_nothing(table):
-    app = create_app(Context(table.table, None, str))
+    app = create_app(Context(table.host))
     app.get("/api/forgotten", endpoint="forgotten")(lambda: "secret")
     app.get("/api/private", endpoint="private")(allow(Who.JOINED)(lambda: "secret"))
     app.put("/api/large", endpoint="large")(allow(Who.JOINED, 50_000)(lambda: str(len(request.get_data()))))

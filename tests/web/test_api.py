@@ -9,7 +9,7 @@ from polar_race_web.stream import MAX_STREAMS
 from tests.support.mutations import mutated
 from tests.support.tables import BEARER, FOUR, KEY, TO_THE_ROSE
 
-PAGES = ["/", "/setup", "/compass", "/settings", "/rules", "/games", "/games/1", "/join"]
+PAGES = ["/", "/setup", "/compass", "/settings", "/rules", "/games", "/games/1", "/join", "/workshop/backup"]
 
 
 def test_the_state_before_and_during_a_game(table):

@@ -217,7 +217,7 @@ def test_the_virtual_table_shows_its_pixels_takes_its_buttons_and_plays_its_soun
     page = phone(served.url, size=(1366, 768))
     spy(page, "AudioParam", "setValueAtTime")
     page.click("#hardware h2")
-    expect(page.locator("[data-pixel='58']")).to_have_attribute("fill", re.compile(r"rgb\(\d+,22,22\)"))
+    expect(page.locator("[data-spot='58']")).to_have_attribute("fill", re.compile(r"rgb\(\d+,22,22\)"))
     page.click("[data-button='5']")
     expect(page.locator("#story li")).to_have_text("Ada rolls 5.")
     served.run_until(

@@ -1,13 +1,17 @@
 """Each route says who may use it, and how large a body it takes. `guard` refuses one that does not."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import Enum, auto
 from typing import Any, NamedTuple, TypeVar
 
 from flask import Flask
 from werkzeug.exceptions import HTTPException
 
+from polar_race.errors import N_
+
 SMALL_BODY = 16_384  # bytes
+NEEDS_KEY = N_("This needs the table's key. Join the table first.")
+KNOWS = "knows"  # among the app's extensions: whether a request with these headers has the key
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -24,6 +28,14 @@ class Access(NamedTuple):
 
     who: Who
     body: int
+
+
+class Refusal(NamedTuple):
+    """What the server answers once a body is over so many bytes."""
+
+    over: int
+    status: int
+    message: str
 
 
 def allow(who: Who, body: int = SMALL_BODY) -> Callable[[F], F]:
@@ -46,6 +58,14 @@ def largest_body(app: Flask, method: str, path: str) -> int:
         return SMALL_BODY
     access = access_to(app, endpoint)
     return access.body if access else SMALL_BODY
+
+
+def refusal(app: Flask, method: str, path: str, headers: Mapping[str, str]) -> Refusal:
+    """Only a sender with the key may fill the table's memory with a large body."""
+    limit = largest_body(app, method, path)
+    if limit > SMALL_BODY and not app.extensions[KNOWS](headers):
+        return Refusal(SMALL_BODY, 401, NEEDS_KEY)
+    return Refusal(limit, 413, too_large(limit))
 
 
 def too_large(limit: int) -> str:

@@ -5,10 +5,8 @@ from flask import Blueprint, Response, abort, g, request
 
 from polar_race import schema
 from polar_race.table import commands as do
-from polar_race.table.part import Sender
-from polar_race.table.view import View
 from polar_race_web.access import Who, allow
-from polar_race_web.context import Context, readers_language
+from polar_race_web.context import Context, Simulator, readers_language
 from polar_race_web.phones import give_key, give_ticket, new_ticket
 from polar_race_web.rendering import SCREENS
 from polar_race_web.state import state_of
@@ -20,10 +18,7 @@ def as_json(value: object, status: int = 200) -> Response:
 
 
 def api(context: Context, streams: Streams) -> Blueprint:
-    routes, table = Blueprint("api", __name__, url_prefix="/api"), context.table
-
-    def obey(command: do.Command) -> View:
-        return table.inbox.submit(command, g.get("sender", Sender.PHONE)).result()
+    routes, obey = Blueprint("api", __name__, url_prefix="/api"), context.obey
 
     def viewer(screen: str | None = None) -> Viewer:
         screen = request.args.get("screen", screen)
@@ -34,7 +29,7 @@ def api(context: Context, streams: Streams) -> Blueprint:
     @routes.get("/state")
     @allow(Who.ANYONE)
     def state() -> Response:
-        return as_json(state_of(table.feed.view))
+        return as_json(state_of(context.table.feed.view))
 
     @routes.post("/actions")
     @allow(Who.JOINED)
@@ -69,9 +64,9 @@ def api(context: Context, streams: Streams) -> Blueprint:
     @routes.get("/knock/<ticket>")
     @allow(Who.ANYONE)
     def answer_to_knock(ticket: str) -> Response:
-        door = table.feed.view.door
+        door = context.table.feed.view.door
         if ticket in door.admitted:
-            return give_key(as_json({"state": "admitted"}), table.key)
+            return give_key(as_json({"state": "admitted"}), context.table.key)
         return as_json({"state": "knocking" if door.is_asking(ticket) else "refused"})
 
     @routes.post("/door")
@@ -84,19 +79,22 @@ def api(context: Context, streams: Streams) -> Blueprint:
     @allow(Who.JOINED)
     def change_key() -> Response:
         obey(do.ChangeKey(g.key))
-        return give_key(as_json({}), table.key)
+        return give_key(as_json({}), context.table.key)
 
-    if simulator := context.simulator:
+    if context.simulator:
+
+        def simulator() -> Simulator:
+            return context.simulator or abort(404)
 
         @routes.get("/virtual")
         @allow(Who.ANYONE)
         def look_at_hardware() -> Response:
-            return as_json(simulator.snapshot())
+            return as_json(simulator().snapshot())
 
         @routes.post("/virtual")
         @allow(Who.JOINED)
         def touch_hardware() -> Response:
-            simulator.act(schema.parse_json(request.get_data()))
-            return as_json(simulator.snapshot())
+            simulator().act(schema.parse_json(request.get_data()))
+            return as_json(simulator().snapshot())
 
     return routes

@@ -4,7 +4,8 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
 from polar_race.devices.network import in_numbers
-from polar_race.errors import NotNow, NotStored, PolarRaceError
+from polar_race.errors import NotNow, NotStored, PolarRaceError, TooLarge
+from polar_race.files.backup.unpacking import BadBackup
 from polar_race.files.journal.database import Damaged
 from polar_race.files.journal.steps import OldRules
 from polar_race.files.notices import notice_of
@@ -17,6 +18,8 @@ from polar_race_web.guard import UnknownHost, guard
 from polar_race_web.pages import page, pages
 from polar_race_web.rendering import render
 from polar_race_web.stream import Streams
+from polar_race_web.upkeep import upkeep
+from polar_race_web.workshop import workshop
 
 
 def create_app(context: Context, streams: Streams | None = None) -> Flask:
@@ -26,11 +29,13 @@ def create_app(context: Context, streams: Streams | None = None) -> Flask:
     allow(Who.ANYONE)(app.view_functions["static"])
     app.register_blueprint(api(context, streams))
     app.register_blueprint(pages(context, streams))
+    app.register_blueprint(upkeep(context))
+    app.register_blueprint(workshop(context, streams))
 
     def refuse(code: int, message: str) -> Response:
         if request.path.startswith("/api/") or code == 403:
             return as_json({"error": message.encode(errors="replace").decode()}, code)
-        return page(context, streams, "error", code, message=message)
+        return page(context, streams, "error", code, message=message, needs_key=code == 401)
 
     @app.errorhandler(HTTPException)
     def http_error(error: HTTPException) -> Response:
@@ -47,6 +52,9 @@ def create_app(context: Context, streams: Streams | None = None) -> Flask:
         _ = readers_language()
         if isinstance(error, NotStored):
             return refuse(507, status.notice(_, notice_of(error)))
+        if isinstance(error, BadBackup):
+            words = f"{_(error.cause)} ({error.detail})" if error.detail else _(error.cause)
+            return refuse(413 if isinstance(error, TooLarge) else 400, words)
         if isinstance(error, Damaged):
             return refuse(409, _("That part of the record of games is damaged."))
         if isinstance(error, OldRules):

@@ -3,22 +3,29 @@
 import json
 import socket
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
+from http import HTTPStatus
 from typing import Any
 
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.task import ErrorTask
-from waitress.utilities import RequestEntityTooLarge
+from waitress.utilities import Error
 
-from polar_race_web.access import too_large
+from polar_race_web.access import Refusal
 
 MOST_CONNECTIONS = 300  # one more, and the one that has been idle for longest is closed
 PATIENCE = 30  # seconds for a client that sends nothing, or takes nothing
 
-BodyLimit = Callable[[str, str], int]  # given a method and a path
+BodyLimit = Callable[[str, str, Mapping[str, str]], Refusal]  # given a method, a path and the headers
+
+
+class _Refused(Error):
+    def __init__(self, refusal: Refusal) -> None:
+        super().__init__(refusal.message)
+        self.code, self.reason = refusal.status, HTTPStatus(refusal.status).phrase
 
 
 class _Parser(HTTPRequestParser):
@@ -30,14 +37,15 @@ class _Parser(HTTPRequestParser):
     def __init__(self, limit_of: BodyLimit, adjustments: Any) -> None:
         super().__init__(adjustments)
         self._limit_of = limit_of
+        self._limit: Refusal | None = None
 
     def received(self, data: bytes) -> int:
         taken = super().received(data)
         if self.body_rcv is not None and self.error is None:
-            limit = self._limit_of(self.command, self.path)
+            limit = self._limit = self._limit or self._limit_of(self.command, self.path, self.headers)
             # The last counts the framing of chunks, of which there could be no end.
-            if max(self.content_length, len(self.body_rcv), self.body_bytes_received // 8) > limit:
-                self.error, self.completed, self.expect_continue = RequestEntityTooLarge(too_large(limit)), True, False
+            if max(self.content_length, len(self.body_rcv), self.body_bytes_received // 8) > limit.over:
+                self.error, self.completed, self.expect_continue = _Refused(limit), True, False
                 return len(data)
         return taken
 
@@ -49,7 +57,7 @@ class _JsonError(ErrorTask):
 
     def execute(self) -> None:
         error: Any = self.request.error  # type: ignore[attr-defined]
-        body = json.dumps({"error": error.body if error.code == 413 else error.reason}).encode()
+        body = json.dumps({"error": error.body if isinstance(error, _Refused) else error.reason}).encode()
         self.status, self.content_length = f"{error.code} {error.reason}", len(body)
         self.response_headers = [("Content-Type", "application/json"), ("Connection", "close")]
         self.close_on_finish, self.channel.refused_at = True, time.time()

@@ -1,12 +1,15 @@
 """What the web layer is given."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
-from flask import request
+from flask import g, request
 
 from polar_race.lights.layout import Layout
+from polar_race.table.commands import Command
+from polar_race.table.part import Sender
+from polar_race.table.view import View
 from polar_race.text.catalog import LANGUAGES, Language, language
+from polar_race.workshop.hosting import Host
 from polar_race.workshop.wiring import Table
 
 
@@ -21,12 +24,24 @@ class Simulator(Protocol):
 
 
 class Context(NamedTuple):
-    """The table, and where it is served."""
+    """The table, and where it is served. A restore replaces the table, so ask for it anew in each request."""
 
-    table: Table
-    simulator: Simulator | None
-    address: Callable[[], str]  # asked each time, since a Pi can get its network after the table has started
-    names: tuple[str, ...] = ()  # more host names to answer to
+    host: Host
+    commands_password: str = ""  # lets in commands that are run on the same data folder
+
+    @property
+    def table(self) -> Table:
+        return self.host.table
+
+    @property
+    def simulator(self) -> Simulator | None:
+        return self.host.devices.rig
+
+    def address(self) -> str:
+        return self.host.plan.address()
+
+    def obey(self, command: Command) -> View:
+        return self.table.inbox.submit(command, g.get("sender", Sender.PHONE)).result()
 
 
 def readers_language() -> Language:

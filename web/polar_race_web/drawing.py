@@ -63,6 +63,11 @@ def balloon_at(board: Board, seat: int, seats: int, space: int) -> Point:
     return x, y
 
 
+def spot_radius(points: Sequence[Point]) -> float:
+    """As large as they can be without touching, for points between ±1."""
+    return round(min(49 * geometry.closest(points), 14), 1) if len(points) > 1 else 14
+
+
 def timeline(scene: Scene) -> list[tuple[Kind, int, int, int, float, float]]:
     """The lights' beats for the page to play: kind, start and length in ms, seat, and where its balloon is."""
     steps = []

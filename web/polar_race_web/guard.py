@@ -1,14 +1,17 @@
 """Anyone may watch. Acting takes the key, and no other site may borrow a phone that has it."""
 
+import hmac
 import ipaddress
 import socket
+from collections.abc import Mapping
+from functools import partial
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, abort, g, request
+from flask import Flask, Request, Response, abort, g, request
 from werkzeug.exceptions import Forbidden
 
 from polar_race.table.part import Sender
-from polar_race_web.access import Who, access_to
+from polar_race_web.access import KNOWS, NEEDS_KEY, Who, access_to
 from polar_race_web.context import Context, readers_language
 from polar_race_web.phones import Phone, give_key
 
@@ -31,12 +34,13 @@ class UnknownHost(Forbidden):
 
 
 def guard(app: Flask, context: Context) -> None:
-    table, own_names = context.table, _own_names(context.names)
+    own_names = _own_names((context.host.plan.host, *context.host.plan.settings.table.names))
+    app.extensions[KNOWS] = partial(_knows, context)
 
     @app.before_request
     def check() -> None:
         host, origin = request.headers.get("Host", "").lower(), request.headers.get("Origin")
-        g.phone, g.let_in = Phone.of_request(), False
+        table, g.phone, g.let_in = context.table, Phone.of(request), False
         if not _is_ours(host, own_names) and request.path not in _FOR_THE_REFUSAL:
             raise UnknownHost
         if origin is not None and origin.lower() != f"http://{host}":
@@ -55,16 +59,29 @@ def guard(app: Flask, context: Context) -> None:
         response.headers.update(_HEADERS)
         response.headers.setdefault("Cache-Control", "no-store")
         # Whatever a phone that has been let in asks for next brings it the key.
-        return give_key(response, table.key) if g.get("let_in") and g.phone.has_joined(table) else response
+        let_in = g.get("let_in") and g.phone.has_joined(context.table)
+        return give_key(response, context.table.key) if let_in else response
+
+
+def _knows(context: Context, headers: Mapping[str, str]) -> bool:
+    """From the server's own headers, before there is a request."""
+    early = Request({f"HTTP_{name}": value for name, value in headers.items()})
+    return _is_a_script(context, early) or Phone.of(early).has_joined(context.table)
+
+
+def _is_a_script(context: Context, asking: Request) -> bool:
+    scheme, _space, offered = asking.headers.get("Authorization", "").partition(" ")
+    offered, own = offered.strip(), context.commands_password
+    is_own = bool(own) and hmac.compare_digest(offered.encode(errors="replace"), own.encode())
+    return scheme.lower() == "bearer" and (is_own or context.table.key.opens(offered))
 
 
 def _sender(context: Context, origin: str | None) -> Sender:
-    scheme, _space, offered = request.headers.get("Authorization", "").partition(" ")
-    if scheme.lower() == "bearer" and context.table.key.opens(offered.strip()):
+    if _is_a_script(context, request):
         return Sender.SCRIPT
     if not g.phone.has_joined(context.table):
         _ = readers_language()
-        abort(401, _("This needs the table's key. Join the table first."))
+        abort(401, _(NEEDS_KEY))
     ours = ("same-origin", "none") if request.method == "GET" else ("same-origin",)  # "none" is a typed address
     if origin is None and request.headers.get("Sec-Fetch-Site", "same-origin") not in ours:
         abort(403, "another site cannot act on this table")

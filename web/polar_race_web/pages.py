@@ -20,27 +20,27 @@ _LAST_ID = 2**62
 
 def page(context: Context, streams: Streams, name: str, status: int = 200, **values: object) -> Response:
     _, view, simulator = readers_language(), context.table.feed.view, context.simulator
-    screen = name if name in SCREENS else "other"
+    screen = short if (short := name.removeprefix("workshop/")) in SCREENS else "other"
     html = render(
         f"{name}.html",
         _,
         view=view,
-        name=name,
+        name=short,
         screen=screen,
         parts=streams.parts(view, screen, _),
         joined=g.phone.key_tag(context.table),
-        leds=simulator and simulator.layout.places,
+        leds=simulator and simulator.layout.spots,
         here=request.path,
-        **values,
+        **{"tour": None} | values,
     )
     return Response(html, status)
 
 
 def pages(context: Context, streams: Streams) -> Blueprint:
-    routes, table = Blueprint("pages", __name__), context.table
+    routes = Blueprint("pages", __name__)
 
     def stored(number: int) -> StoredGame:
-        return (table.journal.game(number) if number < _LAST_ID else None) or abort(404)
+        return (context.table.journal.game(number) if number < _LAST_ID else None) or abort(404)
 
     @routes.get("/", defaults={"name": "game"})
     @routes.get("/<any(setup, compass, settings, rules):name>")
@@ -52,7 +52,7 @@ def pages(context: Context, streams: Streams) -> Blueprint:
     @allow(Who.ANYONE)
     def games() -> Response:
         before = min(max(request.args.get("before", _LAST_ID, type=int), 0), _LAST_ID)
-        found = table.journal.past_games(before, _GAMES_A_PAGE + 1)
+        found = context.table.journal.past_games(before, _GAMES_A_PAGE + 1)
         return page(context, streams, "games", games=found[:_GAMES_A_PAGE], more=len(found) > _GAMES_A_PAGE)
 
     @routes.get("/games/<int:number>")
@@ -71,11 +71,11 @@ def pages(context: Context, streams: Streams) -> Blueprint:
     @allow(Who.ANYONE)
     def join() -> Response:
         offered, phone = request.args.get("key"), g.phone
-        if g.let_in or (offered is not None and table.key.opens(offered)):
-            return give_key(_redirect("/"), table.key)
+        if g.let_in or (offered is not None and context.table.key.opens(offered)):
+            return give_key(_redirect("/"), context.table.key)
         base, wrong = context.address(), offered is not None
-        if phone.has_key(table.key):
-            link = join_link(base, table.key.value)
+        if phone.has_key(context.table.key):
+            link = join_link(base, context.table.key.value)
             return page(
                 context, streams, "join", 401 if wrong else 200, link=link, wrong=wrong, alone=is_loopback(base)
             )

@@ -5,7 +5,7 @@ import re
 import secrets
 from typing import NamedTuple
 
-from flask import Response, request
+from flask import Request, Response, request
 
 from polar_race.files.key import Key
 from polar_race.workshop.wiring import Table
@@ -24,11 +24,12 @@ class Phone(NamedTuple):
     has_been_here: bool  # it has joined a table at this address
 
     @classmethod
-    def of_request(cls) -> "Phone":
-        cookies = request.cookies
+    def of(cls, asking: Request) -> "Phone":
+        cookies = asking.cookies
         keys = tuple(value for name, value in cookies.items(multi=True) if name.startswith(_KEY))
-        ticket = cookies.get(_own(_TICKET), "")
-        return cls(keys, ticket if re.fullmatch(r"[\w-]{22}", ticket, re.ASCII) else None, _own(_KEY) in cookies)
+        ticket = cookies.get(_own(_TICKET, asking), "")
+        is_ours = re.fullmatch(r"[\w-]{22}", ticket, re.ASCII)
+        return cls(keys, ticket if is_ours else None, _own(_KEY, asking) in cookies)
 
     def has_key(self, key: Key) -> bool:
         return any(map(key.opens, self.keys))
@@ -55,10 +56,10 @@ def give_ticket(response: Response, ticket: str) -> Response:
 
 def _give(response: Response, name: str, value: str) -> Response:
     # Lax, because a Strict cookie is left out when a camera app opens the link.
-    response.set_cookie(_own(name), value, max_age=YEAR, httponly=True, samesite="Lax")
+    response.set_cookie(_own(name, request), value, max_age=YEAR, httponly=True, samesite="Lax")
     return response
 
 
-def _own(name: str) -> str:
-    port = re.search(r":([0-9]{1,5})$", request.headers.get("Host", ""))
+def _own(name: str, asking: Request) -> str:
+    port = re.search(r":([0-9]{1,5})$", asking.headers.get("Host", ""))
     return f"{name}-{port[1] if port else 80}"

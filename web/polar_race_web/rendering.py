@@ -9,16 +9,20 @@ from polar_race.art import chart, signs
 from polar_race.art.hazards import picture_of
 from polar_race.compass.calibration import Calibration
 from polar_race.compass.fairness import Tally
+from polar_race.devices.panel import BUTTON_PINS
+from polar_race.radio import name_of
 from polar_race.rules.game import COLOURS
 from polar_race.rules.winds import DIRECTIONS
 from polar_race.table.commands import MAX_NAME
 from polar_race.table.view import View
-from polar_race.text import narrate, prompts, rules, status, terms, tuneup
+from polar_race.text import health, narrate, prompts, rules, status, terms, tuneup
 from polar_race.text.catalog import LANGUAGES, Language
+from polar_race.workshop.checks.table import NO_RADIO, button_name
 from polar_race_web import drawing
 
 # The parts of each screen that follow the table. Each is a block in templates/parts/SCREEN.html.
-SCREENS = ("game", "compass", "settings", "other")
+FOR_THE_JOINED = ("health", "sensor", "lights", "buttons", "wifi")
+SCREENS = ("game", "compass", "settings", "other", *FOR_THE_JOINED)
 
 
 @cache
@@ -34,6 +38,9 @@ def environment() -> jinja2.Environment:
     jinja.globals.update(drawing=drawing, narrate=narrate, prompts=prompts, status=status, terms=terms, tuneup=tuneup)
     jinja.globals.update(COLOURS=COLOURS, DIRECTIONS=DIRECTIONS, LANGUAGES=LANGUAGES)
     jinja.globals.update(chart=chart, signs=signs, picture_of=picture_of)
+    jinja.globals.update(
+        health=health, BUTTON_PINS=BUTTON_PINS, NO_RADIO=NO_RADIO, name_of=name_of, button_name=button_name
+    )
     jinja.globals.update(RULES=rules.RULES, MAX_NAME=MAX_NAME)
     jinja.globals["art"] = jinja.get_template("art.html").module
     return jinja

@@ -5,15 +5,16 @@ import socket
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import Any
 
-from flask import Flask
+from flask import Flask, redirect
 from waitress import wasyncore
 from waitress.server import create_server
 
-from polar_race_web.access import largest_body
+from polar_race.devices.network import address
+from polar_race_web.access import refusal
 from polar_race_web.connections import MOST_CONNECTIONS, Connection, sweep
 from polar_race_web.stream import MAX_STREAMS
 
@@ -41,7 +42,9 @@ class _Errand:
 
 
 @contextmanager
-def serving(app: Flask, listener: socket.socket) -> Iterator[Callable[[], int]]:
+def serving(
+    app: Flask, listener: socket.socket, threads: int = MAX_STREAMS + _SPARE_THREADS
+) -> Iterator[Callable[[], int]]:
     """Gives a function whose count keeps growing from call to call, as long as the server can answer."""
     logging.getLogger("waitress").setLevel(logging.ERROR)  # it warns whenever a request has to queue
     sockets: dict[int, Any] = {}
@@ -49,7 +52,7 @@ def serving(app: Flask, listener: socket.socket) -> Iterator[Callable[[], int]]:
         app,
         map=sockets,
         sockets=[listener],
-        threads=MAX_STREAMS + _SPARE_THREADS,
+        threads=threads,
         connection_limit=MOST_CONNECTIONS + 100,  # never reached: at this one, waitress would take no more
         cleanup_interval=1,
         channel_request_lookahead=1,  # so that a stream learns when its phone has gone
@@ -59,7 +62,7 @@ def serving(app: Flask, listener: socket.socket) -> Iterator[Callable[[], int]]:
         outbuf_high_watermark=262_144,
         ident="polar-race",
     )
-    server.channel_class = partial(Connection, partial(largest_body, app))
+    server.channel_class = partial(Connection, partial(refusal, app))
     server.maintenance = partial(sweep, server.active_channels.values())
     still_open: dict[int, Any] = {}
 
@@ -77,3 +80,10 @@ def serving(app: Flask, listener: socket.socket) -> Iterator[Callable[[], int]]:
         server.trigger.pull_trigger(end_the_loop)
         thread.join(0.3)
         wasyncore.close_all(still_open)
+
+
+def leading_on(listener: socket.socket, port: int) -> AbstractContextManager[object]:
+    """Sends whoever comes to this socket on to the table's port, at the same address."""
+    app, target = Flask(__name__, static_folder=None), address(listener.getsockname()[0], port)
+    app.before_request(lambda: redirect(target, 303))
+    return serving(app, listener, threads=1)

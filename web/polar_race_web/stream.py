@@ -13,7 +13,7 @@ from polar_race.table.view import View
 from polar_race.text.catalog import Language
 from polar_race_web.context import Context
 from polar_race_web.phones import Phone
-from polar_race_web.rendering import live_parts
+from polar_race_web.rendering import FOR_THE_JOINED, live_parts
 from polar_race_web.state import encoded_state
 
 T = TypeVar("T")
@@ -62,7 +62,7 @@ class Streams:
     def poll(self, viewer: Viewer) -> dict[str, object]:
         """What a stream would begin with, in one answer."""
         view = self._context.table.feed.view
-        page = self._page(viewer, view, self.parts(view, viewer.screen or "game", viewer.language))
+        page = self._page(viewer, view, self._parts_for(viewer, view))
         return page | {"events": {name: msgspec.Raw(data) for name, data in self._moving(viewer).items()}}
 
     def events(self, viewer: Viewer, gone: Callable[[], bool]) -> Iterator[bytes]:
@@ -78,7 +78,7 @@ class Streams:
                 seen = view
                 latest = {"": self._once("state", view, partial(encoded_state, view))} | latest
                 if viewer.screen:
-                    parts = self.parts(view, viewer.screen, viewer.language)
+                    parts = self._parts_for(viewer, view)
                     changed = {name: html for name, html in parts.items() if shown.get(name) != html}
                     latest["page"], shown = msgspec.json.encode(self._page(viewer, view, changed)), parts
                     sent.pop("page", None)
@@ -87,6 +87,11 @@ class Streams:
             if chunk or self._clock() - spoke_at >= _HEARTBEAT:
                 spoke_at = self._clock()
                 yield chunk or _message("beat", b"1")
+
+    def _parts_for(self, viewer: Viewer, view: View) -> dict[str, str]:
+        """Looked at for each view, since a phone can be shut out while its stream is open."""
+        shut_out = viewer.screen in FOR_THE_JOINED and not viewer.phone.has_joined(self._context.table)
+        return self.parts(view, "other" if shut_out else viewer.screen or "game", viewer.language)
 
     def _page(self, viewer: Viewer, view: View, parts: dict[str, str]) -> dict[str, object]:
         return {"version": view.version, "key": viewer.phone.key_tag(self._context.table), "parts": parts}

@@ -11,16 +11,16 @@ const unanswered = new Set();
 
 // Gives the table's answer, or null once it has shown why there is none.
 export async function send(path, body, method = "POST") {
+  const isFile = body instanceof Blob;
   if (!inTouch) {
     notSent(); // or it might arrive minutes later
     return null;
   }
   const abort = new AbortController();
-  const timer = setTimeout(() => abort.abort(), PATIENCE);
-  unanswered.add(abort);
+  const timer = setTimeout(() => abort.abort(), isFile ? 15 * PATIENCE : PATIENCE);
+  if (!isFile) unanswered.add(abort); // an upload can crowd out the stream
   try {
-    const headers = { "Content-Type": "application/json" };
-    const response = await fetch(path, { method, headers, body: JSON.stringify(body), signal: abort.signal });
+    const response = await fetch(path, { method, body: isFile ? body : JSON.stringify(body), signal: abort.signal });
     const answer = await response.json();
     complain(answer.error);
     if (response.ok) return answer;
@@ -50,9 +50,9 @@ export const isResting = (button) => button.getAttribute("aria-disabled") === "t
 document.addEventListener("click", async (event) => {
   if (!targetOf(event).closest(".menu")) one(".menu").removeAttribute("open");
   /** @type {HTMLElement} */
-  const button = targetOf(event).closest("[data-action], [data-virtual], [data-door], [data-reveal]");
+  const button = targetOf(event).closest("[data-action], [data-virtual], [data-door], [data-chore], [data-reveal]");
   if (!button || isResting(button)) return;
-  const { action, virtual, door, reveal, then } = button.dataset;
+  const { action, virtual, door, chore, reveal, then } = button.dataset;
   if (reveal) {
     one(".for-compass").hidden = true;
     one(`#${reveal}`).hidden = false;
@@ -60,11 +60,11 @@ document.addEventListener("click", async (event) => {
     one(`#${reveal} button`).focus();
     return;
   }
-  const body = JSON.parse(action ?? virtual ?? door);
+  const body = JSON.parse(action ?? virtual ?? door ?? chore);
   if (body.type === "dismiss" && document.body.matches(".watching")) return button.closest(".notice").remove();
   if (MOVES.includes(body.type)) body.version = version;
   button.setAttribute("aria-disabled", "true");
-  const done = await send(action ? "/api/actions" : door ? "/api/door" : "/api/virtual", body);
+  const done = await send(action ? "/api/actions" : door ? "/api/door" : chore ? "/api/workshop" : "/api/virtual", body);
   if (done && then) location.assign(then);
   done && (door || body.version !== undefined) ? rest([button]) : button.removeAttribute("aria-disabled");
 });

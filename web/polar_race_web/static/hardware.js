@@ -58,11 +58,11 @@ function wire(button) {
 }
 
 if (panel) {
-  const leds = all("[data-pixel]", panel);
+  const leds = all("[data-spot]", panel);
   const parts = all("[data-part]", panel);
   on("virtual", (detail) => {
     turn(panel.querySelector(".true-arrow"), detail.arrow);
-    for (const led of leds) led.setAttribute("fill", `rgb(${detail.pixels[led.dataset.pixel].map(seen)})`);
+    for (const led of leds) led.setAttribute("fill", `rgb(${detail.pixels[detail.spots[led.dataset.spot]].map(seen)})`);
     for (const part of parts) part.setAttribute("aria-pressed", detail.broken.includes(part.dataset.part));
     sound(detail.tones);
   });

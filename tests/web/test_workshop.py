@@ -1,0 +1,98 @@
+"""The Workshop, in Chromium at phone size."""
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from polar_race.radio import Link
+from polar_race.table.wifi.keeper import Keeper
+from tests.support.builders import sees
+from tests.support.radios import HOME, Air
+from tests.web.conftest import ServedTable
+from tests.web.test_browser import SMALL_TARGETS
+from tests.workshop.test_lights import shows_the_game
+
+NO_REST = "{ const wait = setTimeout; setTimeout = (then, ms, ...more) => wait(then, ms === 1000 ? 0 : ms, ...more); }"
+
+
+def follow(page, selector):
+    """Waits for the next page's scripts too."""
+    with page.expect_navigation():
+        page.click(selector)
+
+
+def is_usable(page):
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], page.url
+    assert page.evaluate(SMALL_TARGETS) == [], page.url
+    assert (results := Axe().run(page)).violations_count == 0, results.generate_report()
+
+
+def test_a_wrongly_wired_table_goes_from_its_first_run_to_a_game_and_moves_by_backup(tmp_path, phone):
+    with ServedTable(tmp_path / "first", "arctic") as table:
+        table.do("break", part="wiring")
+        page = phone(table.url)
+        page.add_init_script(NO_REST)
+        follow(page, "#tour")
+        page.click("#flick")
+        expect(page.locator("#onward")).to_have_text("Next", use_inner_text=True)
+        follow(page, "#onward")
+        follow(page, "#onward")
+        expect(page.locator("#onward")).to_have_text("Skip", use_inner_text=True)
+        page.click("#begin-survey")
+        expect(page.locator(".asking")).to_be_visible()
+        while (survey := table.view.survey).question:
+            expect(page.locator(".asking")).to_have_attribute("data-asked", str(survey.asked))
+            table.run(0.5)
+            page.click(f"#saw-{sees(table.rig.pico.pixels(), table.rig.layout, survey.question)}")
+            table.run_until(lambda: table.view.survey != survey)
+            if survey.answers == 4:
+                is_usable(page)
+        page.click("#keep")
+        expect(page.locator("#question")).to_contain_text("The lights are set up")
+        follow(page, "#onward")
+        page.click("#try-buttons")
+        page.click("[data-button='2']")
+        expect(page.locator("#tried-2")).to_have_class("die came latest")
+        follow(page, "#onward")
+        follow(page, "#start")
+        expect(page.locator("#prompt h1")).to_contain_text("roll to see who starts")
+        assert shows_the_game(table)
+
+        page.goto(f"{table.url}/workshop/backup")
+        with page.expect_download() as download:
+            page.click("#backup")
+        download.value.save_as(tmp_path / "kept.zip")
+        inputs = table.state["inputs"]
+
+    with ServedTable(tmp_path / "second", "arctic") as table:
+        page = phone(table.url)
+        follow(page, "text=Restore a backup")
+        page.set_input_files("[name=file]", {"name": "cut.zip", "mimeType": "application/zip", "buffer": b"PK\3\4"})
+        page.click("#restore-it")
+        expect(page.locator("#toast")).to_contain_text("cut short")
+        page.set_input_files("[name=file]", tmp_path / "kept.zip")
+        page.dblclick("#restore-it")
+        follow(page, "#restored a")
+        page.click("#roll-2")
+        expect(page.locator("#story li").first).to_contain_text("rolls 2")
+        assert (table.state["inputs"], shows_the_game(table)) == ([*inputs, 2], True)
+        assert [path.name for path in table.folder.root.glob("before-*")] == ["before-restore-1"]
+
+
+def test_a_failure_leads_to_its_remedy_and_a_network_is_picked(tmp_path, phone):
+    with ServedTable(tmp_path, "arctic", wifi=Keeper(air := Air())) as table:
+        page = phone(table.url, size=(320, 640), locale="ru")
+        table.do("break", part="lights")
+        follow(page, "#sign a")
+        expect(page.locator("#failed")).to_contain_text("Pico")
+        is_usable(page)
+        follow(page, ".remedy")
+        page.select_option("[name=driver]", "none")
+        page.click("#use-driver")
+        expect(page.locator("#sign")).to_be_empty()
+        is_usable(page)
+        page.goto(f"{table.url}/workshop/wifi")
+        page.get_by_role("button", name=HOME.name).click()
+        page.keyboard.type("right horse\n")
+        expect(page.locator("#radio .passed")).to_contain_text(HOME.name)
+        assert (air.sight.link, page.url) == (Link.JOINED, f"{table.url}/workshop/wifi")
+        is_usable(page)
