@@ -14,6 +14,8 @@ home=/var/lib/polar-race
 failed_data=/var/lib/polar-race.failed
 settings=/etc/polar-race/settings.toml
 unit=/etc/systemd/system/polar-race.service
+socket=/etc/systemd/system/polar-race.socket
+permission=/etc/polkit-1/rules.d/50-polar-race.rules
 rules=/etc/udev/rules.d/70-polar-race.rules
 wifi=/etc/NetworkManager/conf.d/polar-race.conf
 link=/usr/local/bin/polar-race
@@ -26,7 +28,7 @@ fail() {
 # ---- Steps that leave a running table alone
 
 install_packages() {
-    local packages=(python3-venv fonts-dejavu-core curl iproute2 iw)
+    local packages=(python3-venv fonts-dejavu-core curl iproute2 iw polkitd dnsmasq-base)
     if [ "$(dpkg-query -W -f '${db:Status-Status}\n' "${packages[@]}" 2>/dev/null | grep -cx installed)" != ${#packages[@]} ]; then
         { apt-get update && apt-get install -y "${packages[@]}"; } ||
             fail "apt could not install ${packages[*]}. Check the network, and run this again."
@@ -43,6 +45,11 @@ build_draft() {
     fi
     "$draft/bin/python" -m pip install --disable-pip-version-check --prefer-binary "${project}[pi,print]" ||
         fail "pip could not install polar-race, and nothing has changed. Check the network, and run this again."
+    "$draft/bin/python" -I -c '
+import pathlib, sys
+from polar_race.workshop.version import STAMP, commit_of
+STAMP.write_text(commit_of(pathlib.Path(sys.argv[1])) or "")' "$project" ||
+        fail "the new version does not run, and nothing has changed."
     # Each script names the folder that it was installed in.
     { grep -rlIF "$draft" "$draft/bin" "$draft/pyvenv.cfg" || true; } | xargs -r sed -i "s|$draft|$venv|g"
 }
@@ -116,6 +123,7 @@ start_and_await_answer() {
 }
 
 stop_table() {
+    [ ! -e "$socket" ] || systemctl stop polar-race.socket 2>/dev/null || true
     [ ! -e "$unit" ] || systemctl stop polar-race
 }
 
@@ -123,7 +131,7 @@ keep_old_version() {
     local data=$1
     rm -rf "$before"
     mkdir -m 700 "$before" "$before/files"
-    for file in "$unit" "$rules"; do
+    for file in "$unit" "$socket" "$permission" "$rules"; do
         [ ! -e "$file" ] || cp -a "$file" "$before/files"
     done
     stop_table
@@ -142,6 +150,8 @@ change_over() {
     ln -sfn "$venv/bin/polar-race" "$link"
     install -D -m 644 "$project/hardware/70-polar-race.rules" "$rules"
     install -D -m 644 "$project/hardware/polar-race.service" "$unit"
+    install -D -m 644 "$project/hardware/polar-race.socket" "$socket"
+    install -D -m 644 "$project/hardware/50-polar-race.rules" "$permission"
     udevadm control --reload
     udevadm trigger --subsystem-match=tty
     systemctl --quiet enable polar-race
@@ -165,8 +175,9 @@ put_old_version_back() {
         rm -rf "$venv"
         mv "$before/venv" "$venv"
     fi
+    rm -f "$socket" "$permission"
     if [ -e "$before/files/${unit##*/}" ]; then
-        for file in "$unit" "$rules"; do
+        for file in "$unit" "$socket" "$permission" "$rules"; do
             [ ! -e "$before/files/${file##*/}" ] || cp -a "$before/files/${file##*/}" "$file"
         done
         udevadm control --reload
@@ -199,6 +210,7 @@ go_back() {
 }
 
 # ---- Wi-Fi
+# Nothing here restarts NetworkManager or touches a connection: the installer may be running over it.
 
 set_up_wifi() {
     # Power saving delays each tap on a phone by a tenth of a second or more. Neither step drops the connection.
@@ -255,15 +267,16 @@ install_table() {
 
     set_up_wifi
     sync
-    echo "Installed. Log out and in again before you run polar-race doctor."
+    echo "Installed. The rest is done from a phone. To use the polar-race command here, log out and in again."
     "$link" join --settings "$settings" --data "$data"
 }
 
 uninstall_table() {
     if [ -e "$unit" ]; then
-        systemctl disable --now polar-race
+        stop_table
+        systemctl disable polar-race
     fi
-    rm -rf "$venv" "$draft" "$before" "$link" "$unit" "$rules" "$wifi"
+    rm -rf "$venv" "$draft" "$before" "$link" "$unit" "$socket" "$permission" "$rules" "$wifi"
     systemctl daemon-reload
     sync
     echo "Removed. The games in $home, the settings in $settings and the user polar-race are kept."

@@ -197,7 +197,7 @@ def test_the_doctor_runs_as_the_login_user(table):
     assert (status, len(re.findall("(?m)^ok ", said))) == (0, 9), said
     guest.run(f"chown root:root {DATA}/journal.sqlite && chmod 644 {DATA}/journal.sqlite")
     status, said = doctor(table, "~")
-    (remedy,) = re.findall(r"FAILED  Data folder: .*journal.sqlite shut out you: run `(.*)`", said)
+    (remedy,) = re.findall(r"FAILED  Data folder: .*journal.sqlite shut out this user: run `(.*)`", said)
     assert guest.run("find /home /tmp /run -name '.lgd*'") == ""
     table.restart()
     status, said = guest.call("request", "/api/actions", '{"type": "play_again"}', table.key())

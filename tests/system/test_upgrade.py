@@ -10,7 +10,7 @@ from tests.system.host.guest import Guest
 from tests.system.host.table import DATA, Table
 
 KEPT = ("version", "players", "inputs", "game", "settings")
-STORED = f"cd {DATA} && sha256sum * /etc/polar-race/settings.toml"
+STORED = f"cd {DATA} && sha256sum $(ls | grep -v hotspot.json) /etc/polar-race/settings.toml"
 INSTALLED = "cat /etc/systemd/system/polar-race.service /opt/polar-race/lib/*/site-packages/polar_race/cli/play.py"
 NO_NETWORK = "sudo PIP_FIND_LINKS=/nowhere new/hardware/install.sh"
 # It says that it is ready, spoils the data, and crashes a moment later.
@@ -19,7 +19,7 @@ import pathlib, time
 import click
 from polar_race.cli import service
 
-@click.command("play")
+@click.command("play", context_settings={"ignore_unknown_options": True, "allow_extra_args": True})
 def command():
     service.tell("READY=1")
     pathlib.Path("/var/lib/polar-race/table/journal.sqlite").write_text("a later format")

@@ -113,7 +113,9 @@ class Guest:
 
     def log(self):
         try:
-            return self.attempt("journalctl --no-pager --lines=60 --unit=polar-race --unit=bench")[1]
+            return self.attempt(
+                "journalctl --no-pager --lines=60 --unit=polar-race --unit=bench --unit=NetworkManager"
+            )[1]
         except (AssertionError, OSError, ValueError):
             return self.console.read_text(errors="replace")[-3000:]
 

@@ -22,6 +22,10 @@ def shell(command, user="root", seconds=600):
     return done.returncode, done.stdout.decode(errors="replace")
 
 
+def write(path, text):
+    Path(path).write_text(text)
+
+
 def request(path, body=None, key="", host="127.0.0.1"):
     """The table's status and answer. The status is 0 if it gives none."""
     connection = http.client.HTTPConnection(host, 8080, timeout=20)

@@ -1,0 +1,175 @@
+"""An owner with only a phone takes the table to a cottage, brings it home, restores a backup and makes a typo."""
+
+import html
+import json
+import re
+
+import pytest
+
+from polar_race.table.wifi.keeper import EMPTY_FOR
+from tests.system.host.air import Phone, Router
+from tests.system.host.cards import new_card
+from tests.system.host.guest import Guest
+from tests.system.host.table import DATA, Table
+
+INSTALL = "sudo polar-race/hardware/install.sh"
+SETTINGS = "/etc/polar-race/settings.toml"
+AWAY, HOME = "http://10.42.0.1:8080", "http://192.168.7.50:8080"
+NETWORK, PASSWORD, WRONG = "<b>Дом</b> $(id); \"x'", "right horse; $(battery)", "wrong horse battery"
+
+
+@pytest.fixture(scope="module")
+def table(tmp_path_factory):
+    with Guest(tmp_path_factory.mktemp("anywhere"), new_card()) as guest:
+        table = Table(guest)
+        table.phone, table.router = Phone(guest), Router(guest)
+        table.switch_on()
+        guest.call("plug_pico", None)  # frames would only slow the emulator
+        guest.run("cp -r /bench/project polar-race && mkdir polar-race/.git", "pi")
+        guest.run("echo 0123abcdef0123abcdef >polar-race/.git/HEAD", "pi")
+        yield table
+
+
+def connection(table):
+    """The name of the one that the Pi's radio is on."""
+    said = table.guest.run("nmcli --terse --fields STATE,CONNECTION device | grep -v ':lo$' | head -n 1")
+    return said.removeprefix("connected:") if said.startswith("connected:") else ""
+
+
+def until_hotspot(table, seconds=120):
+    began = table.guest.call("now")
+    table.guest.until("the hotspot", lambda: connection(table) == "polar-race-hotspot", seconds, every=3)
+    return table.guest.call("now") - began
+
+
+def until_home(table, seconds=120):
+    table.guest.until("the home network", table.router.reaches_the_table, seconds, every=3)
+
+
+def hotspot(table):
+    kept = json.loads(table.guest.run(f"cat {DATA}/hotspot.json"))
+    return kept["name"], kept["password"]
+
+
+def pick(table, base, password):
+    chore = {"type": "join_wifi", "ssid": NETWORK.encode().hex(), "password": password}
+    assert table.phone.open(f"{base}/api/workshop", chore)[0] == 200
+
+
+def test_the_installer_shows_the_hotspots_password_and_the_service_has_no_privilege(table):
+    guest = table.guest
+    table.router.switch_on(NETWORK, PASSWORD)
+    said = guest.run(f"script --quiet --return --command '{INSTALL}' /dev/null", "pi")
+    assert all(words in said for words in hotspot(table)), said
+    assert hotspot(table)[1] not in guest.run("polar-race join", "pi"), "that is no terminal"
+    status = guest.run(f"cat /proc/{table.service('MainPID')}/status")
+    assert re.findall(r"Cap(?:Prm|Eff|Amb):\s*(\w+)", status) == ["0" * 16] * 3
+    rights = guest.run("runuser --user polar-race -- nmcli --terse general permissions")
+    allowed = {"network-control", "settings.modify.system", "wifi.scan", "wifi.share.protected"}
+    assert set(re.findall(r"NetworkManager\.(\S+):yes", rights)) == allowed
+
+
+def test_with_no_known_wifi_it_opens_a_hotspot_whose_bare_address_leads_to_the_page(table, record_property):
+    until_hotspot(table)
+    seconds = table.guest.call("now") - int(table.service("ActiveEnterTimestampMonotonic")) / 1e6
+    record_property("Service start to hotspot", f"{seconds:.0f} s")
+    (ours,) = (each for each in table.phone.sees().split("\nBSS ") if hotspot(table)[0] in each)
+    assert re.findall(r"(?:ciphers?|suites): (.*)", ours) == ["CCMP", "CCMP", "PSK"] or "PSK/SHA-256" in ours, ours
+    assert not re.search("TKIP|SAE|MFP", ours), ours
+    table.phone.join(*hotspot(table))
+    status, address, text = table.phone.open("http://10.42.0.1")
+    assert (status, address, "Polar Race" in text) == (200, f"{AWAY}/", True)
+    watched = [table.phone.open(f"{AWAY}{path}")[2] for path in ("/workshop/wifi", "/api/page?screen=wifi")]
+    assert not any(hotspot(table)[1] in text for text in watched)
+    table.phone.open(f"{AWAY}/join?key={table.key()}")
+    health = json.loads(table.phone.open(f"{AWAY}/api/health")[2])
+    (network,) = (check for check in health["checks"] if check["part"] == "network")
+    assert (health["commit"], network["says"]) == ("0123abc", f"{AWAY}/, on the table's own hotspot")
+
+
+def test_a_wrong_password_brings_the_hotspot_back(table, record_property):
+    page = table.phone.open(f"{AWAY}/workshop/wifi")[2]
+    assert (NETWORK in html.unescape(page), "<b>Дом" in page) == (True, False)
+    pick(table, AWAY, WRONG)
+    began = table.guest.call("now")
+    table.guest.until("the attempt", lambda: connection(table) != "polar-race-hotspot", every=1)
+    until_hotspot(table)
+    record_property("A wrong password, to the hotspot again", f"{table.guest.call('now') - began:.0f} s")
+    table.phone.join(*hotspot(table))
+    assert "could not join this network" in table.phone.open(f"{AWAY}/workshop/wifi")[2]
+    assert table.guest.run("ls /etc/NetworkManager/system-connections") == ""
+
+
+def test_the_right_one_takes_it_home_and_no_password_is_in_a_log(table):
+    pick(table, AWAY, PASSWORD)
+    until_home(table)
+    table.guest.until("the profile", lambda: table.guest.run("ls /etc/NetworkManager/system-connections"))
+    units = "--unit=polar-race --unit=NetworkManager --unit=wpa_supplicant --unit=polkit"
+    logs = table.guest.run(f"journalctl --no-pager --all {units}; cat /var/lib/polar-race/table.log")
+    assert "wifi: hotspot, after an attempt that failed" in logs
+    assert [secret for secret in (PASSWORD, WRONG, hotspot(table)[1]) if secret in logs] == []
+
+
+def test_the_installer_does_not_cut_the_connection(table):
+    active = "nmcli --terse --fields NAME,ACTIVE-PATH connection show --active"
+    before = table.guest.run(active)
+    assert HOME in table.guest.run(INSTALL, "pi")
+    assert (table.guest.run(active), table.router.reaches_the_table()) == (before, True)
+
+
+def test_a_hotspot_with_a_phone_on_it_stays_and_an_empty_one_gives_way_to_home(table):
+    guest, active = table.guest, "nmcli --terse --fields NAME,ACTIVE-PATH connection show --active"
+    table.router.switch_off()
+    until_hotspot(table, 180)
+    table.phone.join(*hotspot(table))
+    before = guest.run(active)
+    table.router.switch_on(NETWORK, PASSWORD)
+    table.restart()
+    guest.sleep(EMPTY_FOR + 20)
+    assert (guest.run(active), table.phone.open("http://10.42.0.1")[0]) == (before, 200)
+    table.phone.switch_off()
+    until_home(table, EMPTY_FOR + 90)
+
+
+def test_a_backup_is_restored_and_outlives_the_plug(table, record_property):
+    guest = table.guest
+    kept = table.act("new_game", players=["Ada", "Бен"])
+    guest.run("polar-race backup kept.zip", "pi")
+    old_key = table.key()
+    assert guest.call("request", "/api/key", "{}", old_key)[0] == 200
+    later = table.act("new_game", players=["Cy", "Di"])
+    assert "Restored. Games: 1." in guest.run("polar-race restore kept.zip", "pi")
+    table.roll(4)
+    assert (table.key(), table.service("NRestarts"), table.state["notices"]) == (old_key, "0", [])
+    guest.pull_the_plug()
+    table.switch_on()
+    table.router.switch_on(NETWORK, PASSWORD)
+    state = table.until("the restored game", bool)
+    assert (state["players"], state["inputs"], state["version"] > later["version"]) == (kept["players"], [4], True)
+    assert "Cy" in guest.run("grep --text --only-matching Cy /var/lib/polar-race/before-restore-1/table/journal.sqlite")
+    assert "restored a backup" in guest.run("cat /var/lib/polar-race/table.log")
+
+
+def test_after_that_start_it_prefers_home(table):
+    until_home(table)
+    assert "polar-race-hotspot" not in table.guest.run("journalctl --boot --unit=NetworkManager")
+
+
+def test_the_doctor_asks_the_running_table(table):
+    status, said = table.guest.attempt("polar-race doctor", "pi")
+    assert (status, re.findall("FAILED  (\\w+)", said)) == (1, ["Calibration"]), said
+    assert len(re.findall("(?m)^ok ", said)) == 8, said
+
+
+def test_a_typo_in_the_settings_leaves_the_table_running_and_the_page_names_the_line(table):
+    guest = table.guest
+    guest.run(f"sed -i 's/^# brightness = 60/brightnes = 30/' {SETTINGS}")
+    line = guest.run(f"grep --line-number brightnes {SETTINGS}").partition(":")[0]
+    assert table.restart()["inputs"] == [4]
+    assert f'did you mean "brightness"? (at line {line})' in html.unescape(guest.call("request", "/")[1])
+    guest.run("systemctl stop polar-race")
+    status, said = guest.attempt("polar-race play", "pi")
+    assert (status, f"(at line {line})" in said, table.state) == (1, True, {})
+    guest.run(f"sed -i 's/^brightnes /brightness /' {SETTINGS}")
+    state = table.restart()
+    assert (state["settings"]["brightness"], state["notices"]) == (30, [])
