@@ -6,7 +6,7 @@ import click
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before numpy loads, as in the product
 
-PARTS = ("compass", "home-made", "peg", "pauses", "boards", "latency", "footprint")
+PARTS = ("compass", "home-made", "peg", "pauses", "boards", "latency", "footprint", "backups")
 
 
 @click.command()
@@ -14,7 +14,7 @@ PARTS = ("compass", "home-made", "peg", "pauses", "boards", "latency", "footprin
 @click.option("--full", is_flag=True, help="The sizes in docs/measurements.md. It takes about an hour.")
 @click.option("--first-build", default=0, help="The seed of the first simulated compass.")
 def main(parts, full, first_build):
-    from tests.benchmarks import boards, compass, footprint, home_made, latency, mechanics, pauses
+    from tests.benchmarks import backups, boards, compass, footprint, home_made, latency, mechanics, pauses
 
     runs = {
         "compass": lambda: compass.run(range(first_build, first_build + (100 if full else 4))),
@@ -25,6 +25,7 @@ def main(parts, full, first_build):
         "boards": lambda: boards.run(games=100_000 if full else 2000),
         "latency": lambda: latency.run(presses=200 if full else 30, spins=40 if full else 5),
         "footprint": lambda: footprint.run(games=1000 if full else 50),
+        "backups": lambda: backups.run(games=10_000 if full else 200),
     }
     for part in parts or PARTS:
         runs[part]()

@@ -9,7 +9,7 @@ import socket
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from itertools import pairwise
 from pathlib import Path
 from random import Random
@@ -20,8 +20,8 @@ from polar_race.devices.network import listen
 from polar_race.files.folder import DataFolder
 from polar_race.files.settings import Settings
 from polar_race.table import commands, lighting, loops
-from polar_race.table.threads import Threads
-from polar_race.workshop import hardware, wiring
+from polar_race.workshop.hosting import Host
+from polar_race.workshop.wiring import Plan
 from polar_race_web.app import create_app
 from polar_race_web.context import Context
 from polar_race_web.server import serving
@@ -38,8 +38,10 @@ def running():
     """A table that notes when each sample is taken, and when the firmware shows a frame of which game."""
     sys.setswitchinterval(0.001)
     with tempfile.TemporaryDirectory() as root, listen("127.0.0.1", 0) as listener:
-        folder, settings = DataFolder(Path(root), True), Settings()
-        devices = hardware.connect(folder, settings.lights, now, time.sleep, Random(1))
+        host = Host(
+            Plan(DataFolder(Path(root), True), Settings(), now, time.sleep, Random(1), given_key=KEY), Random(1)
+        )
+        devices = host.devices
         seen = SimpleNamespace(rig=devices.rig, port=listener.getsockname()[1], frames=[], samples=[], game=None)
         draw, read, strip = lighting.draw, devices.sensor.read, devices.rig.pico._strip
         show = strip._show
@@ -50,17 +52,10 @@ def running():
             seen.game = scene.game
             return draw(scene, *others)
 
-        with (
-            wiring.assemble(folder, settings, devices, now, Random(1), KEY) as seen.table,
-            patch.object(lighting, "draw", drawing),
-        ):
-            threads = Threads([*seen.table.loops.values()], now, print)
-            threads.start()
-            with serving(create_app(Context(seen.table, devices.rig, str)), listener):
-                yield seen
-                threads.stop()
-                seen.table.feed.close()
-            threads.join(1)
+        seen.table = host.table
+        with closing(host), patch.object(lighting, "draw", drawing), serving(create_app(Context(host)), listener):
+            yield seen
+            seen.table.feed.close()
 
 
 def begin(seen, rolls):
