@@ -27,7 +27,7 @@ release-checks: .venv/has-release
 	$(BIN)/python -m pytest tests/release $(ARGS)
 
 system-test: .venv/has-release
-	$(BIN)/python -m pytest tests/system --numprocesses=2 --dist=loadfile --verbose --durations=0 --durations-min=20 $(ARGS)
+	$(BIN)/python -m pytest tests/system --numprocesses=3 --dist=loadfile --verbose --durations=0 --durations-min=20 $(ARGS)
 
 bench: .venv/has-test
 	$(BIN)/python -m tests.benchmarks $(ARGS)

@@ -53,6 +53,9 @@ class Panel:
 
     def close(self) -> None:
         for device in self._devices:
+            # gpiozero would leave lgpio its callback, which at the next press ends the thread that reports all presses.
+            if isinstance(device, gpiozero.DigitalInputDevice) and not device.closed:
+                device.pin.when_changed = None
             device.close()
         if self._own_factory:
             self._own_factory.close()
