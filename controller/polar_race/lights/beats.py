@@ -12,6 +12,7 @@ from polar_race.rules.game import Game
 class Kind(StrEnum):
     """What a beat shows."""
 
+    BREATH = "breath"  # before a roll in the Vortex is shown
     ROLL = "roll"
     START = "start"
     TIE = "tie"
@@ -21,21 +22,24 @@ class Kind(StrEnum):
     GUST = "gust"
     PUSH = "push"
     BLOCKED = "blocked"
+    SAFE = "safe"  # it has escaped the Pole
     MISSED = "missed"
     CRUSH = "crush"
     WIN = "win"
 
 
 SECONDS = {
-    Kind.ROLL: 0.35,
+    Kind.BREATH: 0.9,
+    Kind.ROLL: 0.5,
     Kind.START: 1.0,
     Kind.TIE: 1.0,
     Kind.HOP: 0.17,
-    Kind.HAZARD: 0.9,
+    Kind.HAZARD: 1.8,
     Kind.ROSE: 0.4,
     Kind.GUST: 1.2,
-    Kind.PUSH: 0.6,
+    Kind.PUSH: 0.9,
     Kind.BLOCKED: 0.9,
+    Kind.SAFE: 1.0,
     Kind.MISSED: 1.2,
     Kind.CRUSH: 1.8,
     Kind.WIN: 4.0,
@@ -50,6 +54,7 @@ class Beat(NamedTuple):
     seat: int
     positions: tuple[int, ...]
     out: tuple[int, ...]
+    event: int  # which of the input's events it shows
 
     @property
     def end(self) -> float:
@@ -63,10 +68,15 @@ def beats(game: Game) -> tuple[Beat, ...]:
     timeline: list[Beat] = []
 
     def add(kind: Kind, seat: int) -> None:
-        timeline.append(Beat(kind, timeline[-1].end if timeline else 0.0, seat, tuple(positions), tuple(out)))
+        timeline.append(Beat(kind, timeline[-1].end if timeline else 0.0, seat, tuple(positions), tuple(out), index))
 
-    for event in game.events:
+    for index, event in enumerate(game.events):  # noqa: B007
         match event:
+            case ev.Rolled(seat) if game.board.in_vortex(positions[seat]):
+                add(Kind.BREATH, seat)
+                add(Kind.ROLL, seat)
+            case ev.Stayed(seat, "vortex" | "beyond-pole"):
+                add(Kind.SAFE, seat)
             case ev.Moved(seat, start, end, cause):
                 way = 1 if end > start else -1
                 for space in [end] if cause == "wind" else range(start + way, end + way, way):

@@ -1,12 +1,12 @@
 """Draws a game: the beat that is playing, or else the balloons and who must act."""
 
 from polar_race.lights.beats import SECONDS, Beat, Kind, beat_at
-from polar_race.lights.palette import AMBER, BALLOONS, DARK, RED, WHITE, WIND, Colour, dim, mix, swell, wave
+from polar_race.lights.palette import AMBER, BALLOONS, DARK, GREEN, RED, WHITE, WIND, Colour, dim, mix, swell, wave
 from polar_race.lights.picture import Picture
 from polar_race.lights.scene import Scene, Task
 from polar_race.rules.board import LAUNCH_FIELD
 from polar_race.rules.events import Blown
-from polar_race.rules.game import Game
+from polar_race.rules.game import Game, fatal_roll
 from polar_race.rules.winds import DIRECTIONS, WIND_OF_DIE
 
 _RESTING = 0.55  # a balloon's brightness when it is not its move
@@ -27,6 +27,11 @@ def draw_race(picture: Picture, scene: Scene, game: Game, now: float) -> None:
     if beat is None and prompt and scene.task:
         looks[prompt.seat] = picture.seats[prompt.seat] = _asking(scene.task, colours[prompt.seat], waited)
         _ask_for_wind(picture, scene.task)
+        if scene.spinner is not None:
+            picture.seats[scene.spinner] = _asking(scene.task, colours[scene.spinner], waited)
+        if danger := fatal_roll(game):  # so many red spaces lead to the Pole
+            for step in range(1, danger + 1):
+                picture.tint(positions[prompt.seat] + step, RED, 0.35)
     for seat, look in looks.items():
         picture.spaces[positions[seat]] = look
     if grounded := [seat for seat in looks if positions[seat] == LAUNCH_FIELD]:
@@ -61,6 +66,12 @@ def _draw_beat(picture: Picture, game: Game, beat: Beat, share: float, colours: 
     colour, space, once = colours[beat.seat], beat.positions[beat.seat], swell(share)
     look = lamp = colour
     match beat.kind:
+        case Kind.BREATH:  # all else fades, and the Pole glows
+            picture.spaces = [dim(each, 1 - 0.85 * once) for each in picture.spaces]
+            picture.tint(game.board.pole, RED, once)
+        case Kind.SAFE:
+            picture.ripple(1.6 * share - 0.3, dim(GREEN, 0.5))
+            lamp = mix(colour, GREEN, once)
         case Kind.ROLL:
             look = lamp = mix(WHITE, colour, 0.5 + share / 2)
             picture.tint(space + 1, colour, 0.15)

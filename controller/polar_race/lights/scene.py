@@ -67,6 +67,7 @@ class Scene(NamedTuple):
     since: float = 0.0  # when the game reached this moment
     animated: bool = False  # by an input, rather than by undo or a restart
     task: Task | None = None
+    spinner: int | None = None  # a crushed seat that is asked for the wind instead
     showing: Showing = Showing.PLAY
     knocking: bool = False  # a phone asks to join
     step: int = 0  # flicks counted, or marks taken

@@ -7,6 +7,7 @@ NOTE = 0.1  # seconds
 Tune = tuple[int, ...]  # Hz, within the buzzer's 220 to 880. A rest is 0.
 
 BEAT_TUNES: dict[Kind, Tune] = {
+    Kind.BREATH: (220, 233, 220, 233, 247, 262, 277),
     Kind.ROLL: (392,),
     Kind.START: (392, 523, 659),
     Kind.TIE: (440, 0, 440),
@@ -16,6 +17,7 @@ BEAT_TUNES: dict[Kind, Tune] = {
     Kind.GUST: (330, 392, 466, 554, 659, 784),
     Kind.PUSH: (262, 784),
     Kind.BLOCKED: (233, 0, 233),
+    Kind.SAFE: (659, 784, 0, 659, 880, 880),
     Kind.MISSED: (392, 392, 330, 330, 262, 262),
     Kind.CRUSH: (880, 740, 622, 523, 440, 370, 311, 262, 220, 220, 220),
     Kind.WIN: (523, 659, 784, 784, 0, 659, 784, 784, 880, 880, 880, 880),
@@ -49,6 +51,19 @@ def tone(scene: Scene, now: float) -> int:
     if scene.animated and scene.task:
         return _note(TASK_TUNES[scene.task], now - scene.settles_at)
     return 0
+
+
+def score(scene: Scene) -> list[tuple[float, float, int]]:
+    """The same notes for a phone to play: seconds after the input, length and Hz."""
+    length = NOTE / scene.speed
+    notes = [
+        (beat.start / scene.speed + place * length, length, hertz)
+        for beat in scene.timeline
+        for place, hertz in enumerate(BEAT_TUNES[beat.kind])
+    ]
+    call = TASK_TUNES[scene.task] if scene.animated and scene.task else ()
+    notes += [(scene.settles_at - scene.since + place * NOTE, NOTE, hertz) for place, hertz in enumerate(call)]
+    return [note for note in notes if note[2]]
 
 
 def _note(tune: Tune, seconds: float) -> int:

@@ -69,6 +69,15 @@ def new_game(board: Board, players: Sequence[str], colours: Sequence[str] | None
     return Game(board, tuple(players), tuple(colours), state, engine.RULES_VERSION)
 
 
+def fatal_roll(game: Game) -> int | None:
+    """The face that would take the balloon straight to the Pole, if a roll for a move is awaited and one would."""
+    prompt = game.state.prompt
+    if prompt is None or prompt.purpose not in ("turn", "again"):
+        return None
+    distance = game.board.pole - game.state.positions[prompt.seat]
+    return distance if distance <= 6 else None
+
+
 def under_rules(game: Game, rules: int) -> Game:
     """A game that has yet to begin, to be played by that version of the rules."""
     if not 1 <= rules <= engine.RULES_VERSION:
