@@ -17,3 +17,10 @@ POLE: Picture = (
 LAUNCH: Picture = (Shape("M-5.5 0H5M1-4.5L5.5 0L1 4.5", None, BRASS, 1.5),)
 SKIP: Picture = (Shape("M-4-5.5H4L-4 5.5H4z", width=1.6),)
 AGAIN: Picture = (Shape("M4.5 2A5 5 0 1 1 4-3M4.6-6.5V-2.4H.5", width=1.6),)
+
+_PIPS = {(0, 0): "135", (-1, 1): "23456", (1, -1): "23456", (-1, -1): "456", (1, 1): "456", (-1, 0): "6", (1, 0): "6"}
+
+
+def pips(face: int) -> list[tuple[int, int]]:
+    """Where a die's face has them, in steps from its middle."""
+    return [place for place, faces in _PIPS.items() if str(face) in faces]

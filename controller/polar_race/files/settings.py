@@ -41,6 +41,7 @@ class Preferences(_Section, frozen=True):
     touch_check: bool = True
     wind_by_die: bool = False
     table_rolls: bool = False
+    crushed_spin: bool = False
 
 
 class TableSettings(_Section, frozen=True):

@@ -14,7 +14,6 @@ from polar_race.text.catalog import Language
 _SCALE = 0.25
 _WORDS = 10.5  # mm in the box, and so over 7 points on the sheet
 _WOOD, _PALE = "#d9bd8a", "#f3e7cc"
-_PIPS = ((0, 0, "135"), (-1, 1, "23456"), (1, -1, "23456"), (-1, -1, "456"), (1, 1, "456"), (-1, 0, "6"), (1, 0, "6"))
 
 
 def draw_box(paper: Paper, _: Language, layout: Layout) -> None:
@@ -153,9 +152,8 @@ def _panel(paper: Paper, _: Language) -> None:
             paper.text((x - 17, y), _("Undo"), 5, align=1)
             continue
         paper.box(x - 28.5, y - 7, 14, 14, WHITE)
-        for across, down, faces in _PIPS:
-            if str(pips) in faces:
-                paper.circle((x - 21.5 + 3.8 * across, y + 3.8 * down), 1.4, INK, None)
+        for across, down in signs.pips(pips):
+            paper.circle((x - 21.5 + 3.8 * across, y + 3.8 * down), 1.4, INK, None)
     for point in ((0, 0), *(polar(60 * n, 5) for n in range(6))):  # holes that let the buzzer be heard
         paper.circle((plan.BUZZER[0] + point[0], plan.BUZZER[1] + point[1]), 1, WHITE, width=0.2)
     paper.picture(signs.ROSE, (72, 16), 0.9)

@@ -80,7 +80,8 @@ class Database:
 
         def tables(sql: sqlite3.Connection) -> set[tuple[str, ...]]:
             query = """SELECT made.type, made.name, column.name FROM sqlite_master AS made
-                LEFT JOIN pragma_table_info(made.name) AS column WHERE (made.type, made.name) != ('table', 'skips')"""
+                LEFT JOIN pragma_table_info(made.name) AS column
+                WHERE NOT (made.type = 'table' AND made.name IN ('skips', 'extras'))"""
             return set(sql.execute(query))
 
         with closing(sqlite3.connect(":memory:")) as blank, self.transaction() as sql:
@@ -108,7 +109,9 @@ class Database:
 
     def check_in_slices(self) -> Iterator[None]:
         """Reads every page once. Each `next` takes a moment, and a move can be stored between any two."""
-        for source, key, column in _TO_WALK:
+        with self.transaction() as sql:
+            has_extras = sql.execute("SELECT 1 FROM sqlite_master WHERE name = 'extras'").fetchone()
+        for source, key, column in (*_TO_WALK, *([("extras", "game", "extras")] if has_extras else [])):
             rows = f"SELECT {key} AS key, {column} AS value FROM {source} WHERE {key} > ? ORDER BY {key} LIMIT ?"
             after: int | None = -1
             while after is not None:

@@ -8,15 +8,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 
+from polar_race.art.daemons import ANIMALS, Animal
 from polar_race.compass.fairness import Tally
 from polar_race.errors import NewerFormat, PolarRaceError
 from polar_race.files.journal.database import Damaged, Database
+from polar_race.files.journal.extras import Extras, extras_of, store_extras
 from polar_race.files.journal.steps import Kind, OldRules, add_step, give_version, replayed, skipped
-from polar_race.rules.game import Game
+from polar_race.rules.game import COLOURS, Game
 
 
 class StoredGame(NamedTuple):
@@ -26,6 +28,17 @@ class StoredGame(NamedTuple):
     game: Game
     daemons: tuple[str, ...]
     handed: frozenset[int]  # seats for which the table rolls
+    extras: Extras = Extras()
+
+    @property
+    def tables_turn(self) -> bool:
+        prompt = self.game.state.prompt
+        return prompt is not None and prompt.seat in self.handed
+
+    def animal(self, seat: int) -> Animal:
+        """With none chosen, each colour has its own."""
+        chosen = self.extras.animals
+        return chosen[seat] if seat < len(chosen) else ANIMALS[COLOURS.index(self.game.colours[seat])]
 
 
 class PastGame(NamedTuple):
@@ -33,8 +46,15 @@ class PastGame(NamedTuple):
 
     id: int
     started: str
-    players: list[str]
-    winner: int | None
+    players: tuple[str, ...] = ()  # none if it is damaged
+    colours: tuple[str, ...] = ()
+    winner: int | None = None
+    clock_was_set: bool | None = None
+
+
+class _Crew(msgspec.Struct):
+    players: tuple[str, ...]
+    colours: tuple[Literal["blue", "red", "magenta", "white", "green", "yellow"], ...]
 
 
 class StoredSpin(NamedTuple):
@@ -61,6 +81,7 @@ class Journal:
         with self._writing() as sql:
             row = (started, *texts, setup, zlib.crc32(setup))
             game_id = sql.execute("INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
+            store_extras(sql, game_id, stored.extras)
             for back, moment in reversed([*enumerate(game.backward())]):
                 add_step(sql, version - back, game_id, "input" if moment.previous else "start", moment)
         return game_id
@@ -108,12 +129,13 @@ class Journal:
             row = sql.execute(query, (game_id,)).fetchone()
             query = "SELECT version, kind, input, result FROM steps WHERE game = ? ORDER BY version"
             steps = sql.execute(query, (game_id,)).fetchall()
+            extras = extras_of(sql, game_id)
         if row is None:
             return None
         try:
             game = replayed(row[0], row[1], steps, ends_at)
             daemons = msgspec.json.decode(row[2], type=tuple[str, ...])
-            return StoredGame(game_id, game, daemons, msgspec.json.decode(row[3], type=frozenset[int]))
+            return StoredGame(game_id, game, daemons, msgspec.json.decode(row[3], type=frozenset[int]), extras)
         except (NewerFormat, OldRules):
             raise
         except (PolarRaceError, ValueError, TypeError, LookupError):
@@ -121,18 +143,20 @@ class Journal:
 
     def past_games(self, before: int, most: int) -> list[PastGame]:
         """The latest first."""
-        query = """SELECT id, started, players,
+        query = """SELECT id, started, setup,
             (SELECT result FROM steps WHERE game = games.id ORDER BY version DESC LIMIT 1)
             FROM games WHERE id < ? ORDER BY id DESC LIMIT ?"""
         with self.database.transaction() as sql:
-            rows = sql.execute(query, (before, most)).fetchall()
+            rows = [(row, extras_of(sql, row[0])) for row in sql.execute(query, (before, most)).fetchall()]
         games = []
-        for game_id, started, players, result in rows:
+        for (game_id, started, setup, result), extras in rows:
             try:
-                names = msgspec.json.decode(players, type=list[str])
-                games.append(PastGame(game_id, str(started), names, json.loads(result)["winner"]))
+                crew, winner = msgspec.json.decode(setup, type=_Crew), json.loads(result)["winner"]
+                if len(crew.players) != len(crew.colours) or winner not in (None, *range(len(crew.players))):
+                    raise ValueError
+                games.append(PastGame(game_id, str(started), crew.players, crew.colours, winner, extras.clock_was_set))
             except (ValueError, TypeError, LookupError):
-                games.append(PastGame(game_id, "", [], None))
+                games.append(PastGame(game_id, ""))
         return games
 
     def tally(self, calibration: str) -> Tally:
