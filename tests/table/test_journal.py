@@ -115,7 +115,7 @@ def test_an_index_that_has_lost_the_last_inputs_is_damage(table):
     assert [notice["code"] for notice in table.state["notices"]] == ["damaged-journal"]
 
 
-@pytest.mark.parametrize("place", [18, -4096], ids=["the header's write version", "the page of spins"])
+@pytest.mark.parametrize("place", [18, -8192, -4096], ids=["the write version", "the spins", "the extras"])
 def test_damage_elsewhere_in_the_journal_spares_the_game_in_progress(table, place):
     table.begin(TO_THE_ROSE)
     before = table.state

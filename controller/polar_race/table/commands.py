@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import msgspec
 
 from polar_race import schema
+from polar_race.art.daemons import Animal
 from polar_race.errors import NotNow, PolarRaceError
 from polar_race.table.chores import ChooseLights, Chore, KeepSurvey, ResetLights
 from polar_race.table.wind.recorder import Take
@@ -32,6 +33,7 @@ class NewGame(_Action, frozen=True, tag="new_game"):
     players: list[str]
     colours: list[str] | None = None
     daemons: list[str] | None = None
+    animals: list[Animal] | None = None  # the dæmons'
     board: str | None = None  # one of those that the table offers, never a path
     handed: frozenset[Seat] = frozenset()  # seats for which the table rolls
 

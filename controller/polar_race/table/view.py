@@ -78,6 +78,14 @@ class LastWind(NamedTuple):
     asks: bool  # whether the arrow is really there
 
 
+class Wins(NamedTuple):
+    """A line of the family's tally."""
+
+    name: str
+    colour: str  # only for a name that two players shared, or that cannot be seen
+    games: int
+
+
 class ButtonsTried(NamedTuple):
     """The last test of the buttons."""
 
@@ -114,6 +122,8 @@ class View(NamedTuple):
     version: int = 0
     stored: StoredGame | None = None
     boards: Mapping[str, Board] = MappingProxyType({})  # those that set-up offers, the table's own first
+    last_board: str | None = None  # the one among them that the last game was on
+    wins: tuple[Wins, ...] | None = None  # the most first; None until a game is over and they are counted
     wind: WindStatus = WindStatus(Reason.UNPLUGGED)
     calibration: Calibration | None = None
     calibrating: Progress | None = None

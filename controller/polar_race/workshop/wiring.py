@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from polar_race.devices import network
+from polar_race.devices import date, network
 from polar_race.devices.panel import Panel
 from polar_race.errors import PolarRaceError
 from polar_race.files.calibrations import CalibrationStore
@@ -36,6 +36,7 @@ from polar_race.table.notices import Notices
 from polar_race.table.play.boards import Boards
 from polar_race.table.play.current import CurrentGame
 from polar_race.table.play.part import Play
+from polar_race.table.play.wins import Winners
 from polar_race.table.runner import Runner
 from polar_race.table.saving import Saving
 from polar_race.table.threads import Loop
@@ -111,7 +112,7 @@ def assemble(plan: Plan, hardware: Hardware, log: Log) -> Iterator[Table]:
         current = CurrentGame(folder, jobs, notices.add, notices.withdraw)
         closing.callback(current.journal.close)
 
-        play = Play(current, boards, plan.die, cues, clock)
+        play = Play(current, boards, plan.die, cues, clock, lambda: folder.virtual or date.is_set())
         compass, hearing = Compass(calibrations, jobs), Hearing()
         wizard = Wizard(compass, hearing, jobs, cues)
         wind = WindCompass(compass, wizard, hearing, preferences, current.journal, inbox, feed, cues)
@@ -150,7 +151,16 @@ def assemble(plan: Plan, hardware: Hardware, log: Log) -> Iterator[Table]:
         database, mistake = current.journal.database, plan.settings_mistake
         examined = Examined(folder, database, inbox, compass, wind, lighting, boards, panel, serving, mistake)
         # Each part ticks, and adds to the view, after those that it reads.
-        parts = [Choices(preferences, cues), boards, play, *at_the_compass, joining, trial, controls]
+        parts = [
+            Choices(preferences, cues),
+            boards,
+            play,
+            Winners(current, jobs),
+            *at_the_compass,
+            joining,
+            trial,
+            controls,
+        ]
         parts += [lighting, lights, LightsWizard(lights), Wifi(plan.wifi), notices, saving, cues]
         parts += [Examiner(examined, jobs, feed.view, clock()), Logbook(log, jobs, feed.view)]
         runner = Runner(parts, inbox, feed)

@@ -18,5 +18,5 @@ def switches(preferences: Preferences) -> tuple[bool, ...]:
     return tuple(pips in _SWITCHES and getattr(preferences, _SWITCHES[pips]) for pips in range(1, 7))
 
 
-def new_game(pips: int) -> do.Command:
-    return do.PlayAgain() if pips == 1 else do.NewGame([colour.title() for colour in COLOURS[:pips]])
+def new_game(pips: int, board: str | None) -> do.Command:
+    return do.PlayAgain() if pips == 1 else do.NewGame([colour.title() for colour in COLOURS[:pips]], board=board)

@@ -14,6 +14,7 @@ class Pip(Enum):
 
     ROLL = auto()
     REMIND = auto()  # repeat the call to spin
+    WAIT = auto()  # say no
     START = auto()  # held, they start a game
     CHOOSE = auto()  # in the menu
     NORTH = auto()
@@ -57,6 +58,7 @@ class Mode(Enum):
     ROLL = auto()  # a die is awaited, for a move or for the wind
     SPIN = auto()
     SPIN_OR_ROLL = auto()  # after three refused spins
+    HANDED = auto()  # the table is about to roll for a seat
     GAME_OVER = auto()
     MENU = auto()
     NEW_GAME = auto()  # chosen in the menu, as are the next two
@@ -76,6 +78,7 @@ MEANINGS = {
     Mode.ROLL:           Meanings(Pip.ROLL,   Undo.TAKE_BACK, Undo.OPEN_MENU, Arrow.NOBODY,      Showing.PLAY),
     Mode.SPIN:           Meanings(Pip.REMIND, Undo.TAKE_BACK, Undo.OPEN_MENU, Arrow.GAME,        Showing.PLAY),
     Mode.SPIN_OR_ROLL:   Meanings(Pip.ROLL,   Undo.TAKE_BACK, Undo.OPEN_MENU, Arrow.GAME,        Showing.PLAY),
+    Mode.HANDED:         Meanings(Pip.WAIT,   Undo.TAKE_BACK, Undo.OPEN_MENU, Arrow.NOBODY,      Showing.PLAY),
     Mode.GAME_OVER:      Meanings(Pip.START,  Undo.TAKE_BACK, Undo.OPEN_MENU, Arrow.NOBODY,      Showing.PLAY),
     Mode.MENU:           Meanings(Pip.CHOOSE, Undo.CLOSE,     Undo.OPEN_MENU, Arrow.MENU,        Showing.MENU),
     Mode.NEW_GAME:       Meanings(Pip.START,  Undo.CLOSE,     Undo.OPEN_MENU, Arrow.MENU,        Showing.SETUP),

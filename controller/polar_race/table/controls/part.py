@@ -59,9 +59,16 @@ class Controls(Part):
             return self._opened
         if game is None or not playing:
             return Mode.GAME_OVER if game else Mode.NO_GAME
+        if self._tables_turn:
+            return Mode.HANDED
         if game.state.awaits_wind and status.reason is None:
             return Mode.SPIN_OR_ROLL if status.takes_die else Mode.SPIN
         return Mode.ROLL
+
+    @property
+    def _tables_turn(self) -> bool:
+        stored = self._play.current.stored
+        return stored is not None and stored.tables_turn
 
     def tick(self, now: float, view: View) -> Iterator[Request]:
         self._now, wind = now, self._wind
@@ -155,14 +162,16 @@ class Controls(Part):
     def _pip(self, meaning: Pip, press: Press) -> do.Command | None:
         preferences = self._preferences.current
         match meaning, press.kind:
+            case Pip.ROLL, "down" if self._tables_turn:  # as during a phone's calibration
+                self._cues.give(CueName.NO)
             case Pip.ROLL, "down":
                 return do.Roll() if preferences.table_rolls else do.Roll(press.button)
             case Pip.REMIND, "down":
                 self._cues.give(CueName.SPIN)
-            case Pip.START, "tap":
+            case (Pip.START, "tap") | (Pip.WAIT, "down"):
                 self._cues.give(CueName.NO)
             case Pip.START, "hold":
-                return menu.new_game(press.button)
+                return menu.new_game(press.button, self._play.last_board)
             case Pip.NORTH, "down":
                 return do.North()
             case Pip.MARK, "down":

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from polar_race.errors import NotNow
 from polar_race.files.journal.games import StoredGame
@@ -15,7 +16,7 @@ from polar_race.table.cues import Cues
 from polar_race.table.part import Handlers, Part, Request, Sender
 from polar_race.table.play.boards import Boards
 from polar_race.table.play.current import CurrentGame
-from polar_race.table.play.setup import set_up
+from polar_race.table.play.setup import last_board, set_up
 from polar_race.table.view import View
 
 _TABLE_THINKS = 1.0  # seconds after an animation before the table rolls for a seat
@@ -28,18 +29,29 @@ class Play(Part):
     """The game in progress."""
 
     def __init__(
-        self, current: CurrentGame, boards: Boards, die: Random, cues: Cues, clock: Callable[[], float]
+        self,
+        current: CurrentGame,
+        boards: Boards,
+        die: Random,
+        cues: Cues,
+        clock: Callable[[], float],
+        knows_the_date: Callable[[], bool],
     ) -> None:
         self.current = current
         self.moved_at = self._shown_at = clock()  # when the last move was taken, and when it was safe and shown
         self._boards, self._die, self._cues, self._clock = boards, die, cues, clock
+        self._knows_the_date = knows_the_date
         self._last: Request | None = None  # the last move
         self._tried_at = -math.inf  # the last roll for a handed seat, if it was refused
         self._no_spins_at = self.moved_at
 
+    @property
+    def last_board(self) -> str | None:
+        return last_board(self.current.stored, self._boards.offered)
+
     def handlers(self) -> Handlers:
         return {
-            do.NewGame: lambda command, _: self.current.start(set_up(command, self._boards.offered)),
+            do.NewGame: lambda command, _: self._start(set_up(command, self._boards.offered)),
             do.PlayAgain: self._play_again,
             do.Roll: self._roll,
             do.Blow: lambda command, _: self.current.play(command.direction),
@@ -82,9 +94,12 @@ class Play(Part):
             board=game.board if game else self._boards.own,
             game=game,
             since=self._shown_at,
+            spinner=_crushed_spinner(self.current.stored) if view.preferences.crushed_spin else None,
             animated=last is not None and not isinstance(last.command, do.Undo),
         )
-        return view._replace(version=self.current.version, stored=self.current.stored, scene=scene)
+        return view._replace(
+            version=self.current.version, stored=self.current.stored, scene=scene, last_board=self.last_board
+        )
 
     def _is_repeat(self, request: Request) -> bool:
         """A button cannot say which game it saw, as a phone does by the version. So it goes by the time."""
@@ -103,7 +118,10 @@ class Play(Part):
 
     def _play_again(self, command: do.PlayAgain, now: float) -> None:
         last = self.current.started()
-        self.current.start(last._replace(game=new_game(last.game.board, last.game.players, last.game.colours)))
+        self._start(last._replace(game=new_game(last.game.board, last.game.players, last.game.colours)))
+
+    def _start(self, stored: StoredGame) -> None:
+        self.current.start(stored._replace(extras=replace(stored.extras, clock_was_set=self._knows_the_date())))
 
     def _roll(self, command: do.Roll, now: float) -> None:
         self.current.play(command.value if isinstance(command.value, int) else self._die.randint(1, 6))
@@ -121,3 +139,11 @@ class Play(Part):
         if seat >= len(stored.game.players):
             raise NotNow("nobody sits in that seat")
         return stored
+
+
+def _crushed_spinner(stored: StoredGame | None) -> int | None:
+    """They take turns. A seat that the table plays neither spins for others, nor is spun for."""
+    if stored is None or not stored.game.state.awaits_wind or stored.tables_turn:
+        return None
+    people = [seat for seat in stored.game.state.out if seat not in stored.handed]
+    return people[sum(moment.state.awaits_wind for moment in stored.game.backward()) % len(people)] if people else None

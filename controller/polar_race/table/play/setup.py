@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from polar_race.errors import PolarRaceError
+from polar_race.files.journal.extras import Extras
 from polar_race.files.journal.games import StoredGame
 from polar_race.rules.board import Board
 from polar_race.rules.game import new_game
@@ -24,4 +25,13 @@ def set_up(action: NewGame, boards: Mapping[str, Board]) -> StoredGame:
         raise PolarRaceError("daemons: give one for each player; it may be empty")
     if max(action.handed, default=0) >= len(players):
         raise PolarRaceError(f"handed: the seats are 0 to {len(players) - 1}")
-    return StoredGame(0, game, daemons, action.handed)
+    if action.animals and len(action.animals) != len(players):
+        raise PolarRaceError("animals: give one for each player")
+    return StoredGame(0, game, daemons, action.handed, Extras(tuple(action.animals or ()), name))
+
+
+def last_board(stored: StoredGame | None, boards: Mapping[str, Board]) -> str | None:
+    """The name under which the last game's board is offered, if it still is."""
+    if stored is None or stored.extras.board in boards:
+        return stored.extras.board if stored else None
+    return next((name for name, board in boards.items() if board == stored.game.board), None)

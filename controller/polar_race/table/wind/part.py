@@ -102,7 +102,7 @@ class WindCompass(Part):
             mended=compass.mended,
             last_advice=compass.last_advice,
             tally=self._log.tally,
-            scene=view.scene._replace(task=status.task(view.game)),
+            scene=view.scene._replace(task=status.task(view.stored)),
         )
 
     def period(self) -> float:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from polar_race.compass.decisions import Why
 from polar_race.compass.reasons import Reason
+from polar_race.files.journal.games import StoredGame
 from polar_race.lights.scene import Task
-from polar_race.rules.game import Game
 
 REFUSALS_BEFORE_DIE = 3
 
@@ -26,9 +26,9 @@ class WindStatus(NamedTuple):
     def takes_die(self) -> bool:
         return self.reason is not None or self.refusals >= REFUSALS_BEFORE_DIE
 
-    def task(self, game: Game | None) -> Task | None:
-        if game is None or game.state.prompt is None:
+    def task(self, stored: StoredGame | None) -> Task | None:
+        if stored is None or stored.game.state.prompt is None:
             return None
-        if not game.state.awaits_wind:
+        if not stored.game.state.awaits_wind:
             return Task.ROLL
-        return Task.WIND_ROLL if self.takes_die else Task.SPIN
+        return Task.WIND_ROLL if self.takes_die or stored.tables_turn else Task.SPIN
