@@ -9,14 +9,23 @@ from polar_race.text.terms import effect, seat_name, space_words, wind_name
 
 def paragraph(_: Language, game: Game) -> str:
     """What the last input caused."""
-    return " ".join(filter(None, (_sentence(_, game, event) for event in game.events)))
+    return " ".join(filter(None, (part for event in game.events for part in _told(_, game, event))))
 
 
 def story(_: Language, game: Game) -> list[str]:
     return [paragraph(_, moment) for moment in game.backward() if moment.previous][::-1]
 
 
-def _sentence(_: Language, game: Game, event: ev.Event) -> str:
+def hazards_line(_: Language, game: Game, event: ev.Event) -> str:
+    """What the board's author has written of a space that is being faced."""
+    return space_words(_, game.board.effects[event.space]).text if isinstance(event, ev.Faced) else ""
+
+
+def _told(_: Language, game: Game, event: ev.Event) -> tuple[str, str]:
+    return sentence(_, game, event), hazards_line(_, game, event)
+
+
+def sentence(_: Language, game: Game, event: ev.Event) -> str:
     if isinstance(event, ev.Tied):
         names = ", ".join(seat_name(_, game, seat) for seat in event.seats)
         return _("A tie for the lowest roll: {names} roll again.", names=names)

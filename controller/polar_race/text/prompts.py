@@ -2,7 +2,7 @@
 
 from polar_race.compass.decisions import Why
 from polar_race.errors import N_
-from polar_race.rules.game import Game
+from polar_race.rules.game import Game, fatal_roll
 from polar_race.text.catalog import Language
 from polar_race.text.terms import seat_name
 
@@ -16,13 +16,16 @@ REFUSALS = {
 WIND_DIE = N_("1, 2, 3 north · 4 south · 5 east · 6 west")
 
 
-def prompt(_: Language, game: Game | None, by_compass: bool) -> str:
+def prompt(_: Language, game: Game | None, by_compass: bool, spinner: int | None = None) -> str:
     if game is None:
         return _("Ready for a race")
     if game.state.prompt is None:
         return _("{name} wins!", name=seat_name(_, game, game.state.winner or 0))
     seat, purpose = game.state.prompt.seat, game.state.prompt.purpose
     name = seat_name(_, game, seat)
+    if purpose == "wind" and spinner is not None:
+        says = N_("{helper}: spin the wind for {name}") if by_compass else N_("{helper}: roll the wind for {name}")
+        return _(says, helper=seat_name(_, game, spinner), name=name)
     if purpose == "wind":
         return _("{name}: spin the compass", name=name) if by_compass else _("{name}: roll for the wind", name=name)
     if purpose == "opening":
@@ -46,5 +49,7 @@ def hint(_: Language, game: Game | None, takes_die: bool, refusal: Why | None) -
     if purpose == "first":
         return _("The first move counts double.")
     if game.board.in_vortex(space):
-        return _("In the Vortex: a {roll} means the Pole.", roll=game.board.pole - space)
+        return _("In the Vortex, only a {roll} can crush you.", roll=game.board.pole - space)
+    if fatal := fatal_roll(game):
+        return _("Careful: a {roll} is the Pole.", roll=fatal)
     return _.plural("{n} space from the Pole.", "{n} spaces from the Pole.", game.board.pole - space)

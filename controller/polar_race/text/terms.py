@@ -1,11 +1,12 @@
 """The names of things: players, winds, colours, boards and spaces."""
 
 import unicodedata
+from collections.abc import Sequence
 
 from polar_race.errors import N_
 from polar_race.rules.board import LAUNCH_FIELD, Board, Space, Words
 from polar_race.rules.game import Game
-from polar_race.rules.winds import WIND_OF_DIE
+from polar_race.rules.names import as_seen, needs_its_colour
 from polar_race.text.catalog import Language
 
 WINDS = {
@@ -31,7 +32,17 @@ def player(_: Language, name: str) -> str:
 
 
 def seat_name(_: Language, game: Game, seat: int) -> str:
-    return player(_, game.players[seat])
+    return name_among(_, game.players, game.colours, seat)
+
+
+def name_among(_: Language, players: Sequence[str], colours: Sequence[str], seat: int) -> str:
+    return name_with_colour(_, players[seat], colours[seat] if needs_its_colour(players, seat) else "")
+
+
+def name_with_colour(_: Language, name: str, colour: str) -> str:
+    if not colour:
+        return player(_, name)
+    return f"{player(_, name)} ({_(colour.title()).lower()})" if as_seen(name) else _(colour.title())
 
 
 def wind_name(_: Language, direction: str) -> str:
@@ -54,7 +65,7 @@ def effect(_: Language, space: Space) -> str:
         return _.plural("Go {n} space back.", "Go {n} spaces back.", -space.move)
     if space.skip:
         return _.plural("Miss {n} turn.", "Miss {n} turns.", space.skip)
-    return _("Roll again.") if space.again else _("Spin the Wind Compass, and go where it points.")
+    return _("Roll again.") if space.again else _("The wind takes you one step.")
 
 
 def winds_by_target(rose: Space) -> dict[int, list[str]]:
@@ -62,13 +73,6 @@ def winds_by_target(rose: Space) -> dict[int, list[str]]:
     for direction, target in (rose.winds or {}).items():
         targets.setdefault(target, []).append(direction)
     return targets
-
-
-def wind_label(_: Language, directions: list[str], by_die: bool) -> str:
-    """What gives one of these winds: letters on the dial, or faces of the die. It has none for NE, SE, SW or NW."""
-    if by_die:
-        return " ".join(str(face) for face, wind in WIND_OF_DIE.items() if wind in directions)
-    return " ".join(map(_, directions))
 
 
 def explain_space(_: Language, board: Board, number: int) -> str:

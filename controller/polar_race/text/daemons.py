@@ -1,0 +1,38 @@
+"""The dæmons' names, and what they have to say."""
+
+from typing import Literal
+
+from polar_race.art.daemons import Animal
+from polar_race.errors import N_
+from polar_race.text.catalog import Language
+
+Occasion = Literal["start", "push", "vortex", "safe", "crush", "win"]
+
+# What it is called, and its cry.
+KINDS: dict[Animal, tuple[str, str]] = {
+    "fox": (N_("Fox"), N_("Yip!")),
+    "hare": (N_("Hare"), N_("Hop!")),
+    "owl": (N_("Owl"), N_("Hoo!")),
+    "bear": (N_("Bear"), N_("Growl!")),
+    "seal": (N_("Seal"), N_("Arf!")),
+    "puffin": (N_("Puffin"), N_("Squawk!")),
+    "wolf": (N_("Wolf"), N_("Awoo!")),
+    "reindeer": (N_("Reindeer"), N_("Snort!")),
+}
+_WORDS: dict[Occasion, tuple[str, ...]] = {
+    "start": (N_("Up we go!"),),
+    "push": (N_("Mind our basket!"), N_("Not so fast!")),
+    "vortex": (N_("Round and round. Hold on tight!"),),
+    "safe": (N_("Still flying!"), N_("You can open your eyes now."), N_("Not today, Pole!")),
+    "crush": (N_("I've got you. Snow is soft."), N_("We got here first, at least.")),
+    "win": (N_("The whole sky is ours!"),),
+}
+
+
+def daemons_name(_: Language, animal: Animal, name: str) -> str:
+    return name or _(KINDS[animal][0])
+
+
+def word(_: Language, animal: Animal, occasion: Occasion, variant: int) -> str:
+    words = _WORDS[occasion]
+    return f"{_(KINDS[animal][1])} {_(words[variant % len(words)])}"

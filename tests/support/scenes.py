@@ -1,0 +1,23 @@
+"""Games that are about to show each kind of moment, on the default board."""
+
+from functools import cache
+from random import Random
+
+from polar_race.files.boards import load_board
+from polar_race.lights.beats import beats
+from polar_race.rules.game import new_game
+
+
+@cache
+def played(seed, players=4):
+    """Each moment of a whole game by the die, from the first input on."""
+    rng, game = Random(seed), new_game(load_board("arctic"), "abcdef"[:players])
+    while game.state.prompt:
+        game = game.play(rng.randint(1, 6))
+    return list(game.backward())[-2::-1]
+
+
+def inputs_up_to(kind, players=4):
+    """The last of them has a beat of that kind."""
+    games = (game for seed in range(99) for game in played(seed, players))
+    return next(game for game in games if any(beat.kind == kind for beat in beats(game))).inputs()
