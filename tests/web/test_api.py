@@ -172,7 +172,7 @@ def test_a_past_game_can_be_read_and_downloaded_and_replayed(table, tmp_path):
     table.begin([*TO_THE_ROSE, 1])
     result = table.state["game"]
     table.begin(players=["Eve", "Fay"])
-    assert table.client.get("/games").text.count("unfinished") == 2
+    assert table.client.get("/games").text.count("unfinished") == 1
     assert "Ben rolls 1 for the wind: north." in table.client.get("/games/1").text
     (tmp_path / "game.json").write_bytes(table.client.get("/games/1.json").data)
     assert load_game(tmp_path / "game.json").state.result() == result

@@ -173,14 +173,14 @@ def test_a_double_tap_or_a_second_phone_counts_once(served, phone):
 def test_on_a_rose(served, phone):
     served.begin(TO_THE_ROSE)
     page = phone(served.url)
-    expect(page.locator(".gust")).to_have_count(7)
+    expect(page.locator("#gusts .gust")).to_have_count(7)
     served.do("point", direction="E")
-    expect(page.locator(".gust.pointed")).to_have_text("E")
+    expect(page.locator("#gusts .gust.pointed text")).to_have_text("E")
     for degrees, wind in ((70, "E"), (160, "S"), (340, "N")):  # each just past a line
         with served.rig.compass.spinner() as spinner:
             spinner.point(degrees, 0.5)
         served.settle()
-        expect(page.locator(".gust.pointed")).to_have_attribute("data-winds", re.compile(rf"\b{wind}\b"))
+        expect(page.locator("#gusts .gust.pointed")).to_have_attribute("data-winds", re.compile(rf"\b{wind}\b"))
     served.act("undo")
     served.act("roll", value=TO_THE_ROSE[-1])
     shows(page, served)
@@ -190,7 +190,10 @@ def test_on_a_rose(served, phone):
     assert served.state["inputs"][-1] == 4
     served.act("undo")
     served.act("settings", values={"wind_by_die": True})
-    expect(page.locator(".gust")).to_have_text(["1 2 3", "5", "4", "6"])
+    expect(page.locator("#gusts .gust")).to_have_count(4)
+    assert page.locator("#gusts [data-face]").evaluate_all("all => all.map((tag) => tag.dataset.face)") == list(
+        "123546"
+    )
 
 
 def test_balloons_hop_unless_motion_is_reduced_and_the_keyboard_plays(served, phone):

@@ -5,19 +5,23 @@ import textwrap
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from polar_race.compass.calibration import Calibration
 from polar_race.compass.fairness import Tally
 from polar_race.compass.geometry import cross, dot, unit
 from polar_race.compass.samples import Vector
+from polar_race.lights import sounds
 from polar_race.lights.beats import SECONDS, Kind
 from polar_race.lights.scene import Scene
 from polar_race.rules import geometry
 from polar_race.rules.board import LAUNCH_FIELD, Board
 from polar_race.rules.game import Game
 from polar_race.rules.geometry import Point
+from polar_race.rules.winds import WIND_OF_DIE
 from polar_race.text.terms import winds_by_target
+
+T = TypeVar("T")
 
 _RIM = 90.0
 
@@ -82,11 +86,69 @@ def recent(game: Game, most: int) -> list[Game]:
     return [moment for moment in islice(game.backward(), most) if moment.previous]
 
 
-def wind_targets(game: Game) -> dict[int, list[str]]:
-    """While a wind is awaited: each space that one could lead to, and which winds do."""
-    if game.state.prompt and game.state.awaits_wind:
-        return winds_by_target(game.board.effects[game.state.positions[game.state.prompt.seat]])
-    return {}
+def score(scene: Scene) -> list[tuple[int, int, int]]:
+    """Start and length in ms, and Hz."""
+    return [(round(1000 * start), round(1000 * length), hertz) for start, length, hertz in sounds.score(scene)[:300]]
+
+
+def cue(scene: Scene) -> tuple[float, sounds.Tune] | None:
+    return scene.cue and (scene.cue.at, sounds.CUE_TUNES[scene.cue.name])
+
+
+def timing(scene: Scene, now: float) -> dict[str, int]:
+    """In ms after the input: how far on the show is, when its balloons have landed, and when it ends."""
+    ends = lands = scene.settles_at - scene.since
+    if scene.timeline and scene.timeline[-1].kind is Kind.WIN:
+        lands = scene.timeline[-1].start / scene.speed
+    return {
+        name: round(1000 * seconds) for name, seconds in (("age", now - scene.since), ("lands", lands), ("ends", ends))
+    }
+
+
+class Gusts(NamedTuple):
+    """Where the winds of a Rose lead, and where their labels go."""
+
+    targets: dict[int, list[str]]
+    labels: dict[str, Point]  # for each wind
+    faces: dict[int, Point]  # and for each face of the die
+    size: float  # 1 makes a label 10 units in radius
+    close_up: tuple[float, float, float]  # the point for the middle of a small screen, and how much larger
+
+
+def gusts(game: Game) -> Gusts:
+    assert game.state.prompt
+    points, scale = chart(game.board)
+    rose = game.board.effects[game.state.positions[game.state.prompt.seat]]
+    targets = winds_by_target(rose)
+    taken = [points[space] for space in {rose.number, *targets}]
+    (left, right), (top, bottom) = ((min(axis), max(axis)) for axis in zip(*taken, strict=True))
+    # The labels are to be 9.5 units in radius once it has been enlarged, and there must be room for them all round.
+    zoom = max(1, min(2.6 / scale, (220 - 4 * 9.5) / (max(right - left, bottom - top) + 20 * scale)))
+    radius = 9.5 / zoom
+
+    def beside(spaces: dict[T, int]) -> dict[T, Point]:
+        found: dict[T, Point] = {}
+
+        def room(at: Point) -> float:
+            gaps = [math.dist(at, other) - 10 * scale - radius for other in taken if other != own]
+            gaps += [math.dist(at, other) - 2 * radius for other in found.values()]
+            return min(*gaps, *(110 / zoom - radius - abs(a - b) for a, b in zip(at, middle, strict=True)))
+
+        for label, space in spaces.items():
+            own = points[space]
+            round_it = (polar(degrees, 10 * scale + 0.7 * radius) for degrees in range(0, 360, 15))
+            found[label] = max(((own[0] + x, own[1] + y) for x, y in round_it), key=room)
+        return found
+
+    middle, winds = ((left + right) / 2, (top + bottom) / 2) if zoom > 1 else (0, 0), rose.winds or {}
+    faces = beside({face: winds[wind] for face, wind in WIND_OF_DIE.items()})
+    return Gusts(
+        targets, beside(winds), faces, round(radius / 10, 2), (round(middle[0], 1), round(middle[1], 1), round(zoom, 2))
+    )
+
+
+def faces_for(directions: Sequence[str]) -> list[int]:
+    return [face for face, wind in WIND_OF_DIE.items() if wind in directions]
 
 
 def scatter(outline: Sequence[Vector], marks: Sequence[Vector]) -> tuple[list[Point], list[Point]]:

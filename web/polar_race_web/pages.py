@@ -31,7 +31,7 @@ def page(context: Context, streams: Streams, name: str, status: int = 200, **val
         joined=g.phone.key_tag(context.table),
         leds=simulator and simulator.layout.spots,
         here=request.path,
-        **{"tour": None} | values,
+        **{"tour": None, "board": None} | values,
     )
     return Response(html, status)
 
@@ -46,19 +46,21 @@ def pages(context: Context, streams: Streams) -> Blueprint:
     @routes.get("/<any(setup, compass, settings, rules):name>")
     @allow(Who.ANYONE)
     def plain(name: str) -> Response:
-        return page(context, streams, name)
+        return page(context, streams, name, board=request.args.get("board"))
 
     @routes.get("/games")
     @allow(Who.ANYONE)
     def games() -> Response:
         before = min(max(request.args.get("before", _LAST_ID, type=int), 0), _LAST_ID)
         found = context.table.journal.past_games(before, _GAMES_A_PAGE + 1)
-        return page(context, streams, "games", games=found[:_GAMES_A_PAGE], more=len(found) > _GAMES_A_PAGE)
+        more = len(found) > _GAMES_A_PAGE
+        return page(context, streams, "games", games=found[:_GAMES_A_PAGE], more=more, earlier=before < _LAST_ID)
 
     @routes.get("/games/<int:number>")
     @allow(Who.ANYONE)
     def story(number: int) -> Response:
-        return page(context, streams, "story", stored=stored(number))
+        game, listed = stored(number), context.table.journal.past_games(number + 1, 1)
+        return page(context, streams, "story", stored=game, listed=next(iter(listed), None))
 
     @routes.get("/games/<int:number>.json")
     @allow(Who.ANYONE)

@@ -6,23 +6,27 @@ from pathlib import Path
 import jinja2
 
 from polar_race.art import chart, signs
+from polar_race.art.daemons import FACES
 from polar_race.art.hazards import picture_of
 from polar_race.compass.calibration import Calibration
 from polar_race.compass.fairness import Tally
 from polar_race.devices.panel import BUTTON_PINS
 from polar_race.radio import name_of
-from polar_race.rules.game import COLOURS
-from polar_race.rules.winds import DIRECTIONS
+from polar_race.rules.board import Space
+from polar_race.rules.game import COLOURS, fatal_roll
+from polar_race.rules.highlights import highlights, places
+from polar_race.rules.winds import DIRECTIONS, WIND_OF_DIE
 from polar_race.table.commands import MAX_NAME
 from polar_race.table.view import View
-from polar_race.text import health, narrate, prompts, rules, status, terms, tuneup
+from polar_race.text import daemons, ending, health, narrate, prompts, rules, status, terms, tuneup
 from polar_race.text.catalog import LANGUAGES, Language
+from polar_race.text.moments import moments
 from polar_race.workshop.checks.table import NO_RADIO, button_name
 from polar_race_web import drawing
 
 # The parts of each screen that follow the table. Each is a block in templates/parts/SCREEN.html.
 FOR_THE_JOINED = ("health", "sensor", "lights", "buttons", "wifi")
-SCREENS = ("game", "compass", "settings", "other", *FOR_THE_JOINED)
+SCREENS = ("game", "setup", "compass", "settings", "other", *FOR_THE_JOINED)
 
 
 @cache
@@ -41,6 +45,8 @@ def environment() -> jinja2.Environment:
     jinja.globals.update(
         health=health, BUTTON_PINS=BUTTON_PINS, NO_RADIO=NO_RADIO, name_of=name_of, button_name=button_name
     )
+    jinja.globals.update(daemons=daemons, ending=ending, moments=moments, highlights=highlights, places=places)
+    jinja.globals.update(FACES=FACES, WIND_OF_DIE=WIND_OF_DIE, Space=Space, fatal_roll=fatal_roll)
     jinja.globals.update(RULES=rules.RULES, MAX_NAME=MAX_NAME)
     jinja.globals["art"] = jinja.get_template("art.html").module
     return jinja

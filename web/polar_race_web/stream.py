@@ -12,6 +12,7 @@ from polar_race.rules.winds import DIRECTIONS
 from polar_race.table.view import View
 from polar_race.text.catalog import Language
 from polar_race_web.context import Context
+from polar_race_web.drawing import timing
 from polar_race_web.phones import Phone
 from polar_race_web.rendering import FOR_THE_JOINED, live_parts
 from polar_race_web.state import encoded_state
@@ -94,7 +95,8 @@ class Streams:
         return self.parts(view, "other" if shut_out else viewer.screen or "game", viewer.language)
 
     def _page(self, viewer: Viewer, view: View, parts: dict[str, str]) -> dict[str, object]:
-        return {"version": view.version, "key": viewer.phone.key_tag(self._context.table), "parts": parts}
+        key, show = viewer.phone.key_tag(self._context.table), timing(view.scene, self._context.host.plan.clock())
+        return {"version": view.version, "key": key, "show": show, "parts": parts}
 
     def _moving(self, viewer: Viewer) -> dict[str, bytes]:
         """The events for what changes too often to be in a view."""

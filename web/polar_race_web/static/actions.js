@@ -50,14 +50,13 @@ export const isResting = (button) => button.getAttribute("aria-disabled") === "t
 document.addEventListener("click", async (event) => {
   if (!targetOf(event).closest(".menu")) one(".menu").removeAttribute("open");
   /** @type {HTMLElement} */
-  const button = targetOf(event).closest("[data-action], [data-virtual], [data-door], [data-chore], [data-reveal]");
+  const button = targetOf(event).closest("[data-action], [data-virtual], [data-door], [data-chore], [data-by-die]");
   if (!button || isResting(button)) return;
-  const { action, virtual, door, chore, reveal, then } = button.dataset;
-  if (reveal) {
-    one(".for-compass").hidden = true;
-    one(`#${reveal}`).hidden = false;
-    rest(all(`#${reveal} button`));
-    one(`#${reveal} button`).focus();
+  const { action, virtual, door, chore, byDie, then } = button.dataset;
+  if (byDie) {
+    document.body.classList.toggle("by-die", byDie === "true");
+    rest(all("#controls :is(.for-die, .for-compass):is(button), #controls .die"));
+    one(byDie === "true" ? "#roll-1" : "#use-die").focus();
     return;
   }
   const body = JSON.parse(action ?? virtual ?? door ?? chore);
@@ -71,13 +70,17 @@ document.addEventListener("click", async (event) => {
 
 // The version stops a second tap that was made before the first was shown. This stops one made just after.
 // When the layout changes, the finger would land on some other button, so then they all rest.
-let layout = one("#controls button")?.id;
+const controlsLayout = () => one("[data-layout]")?.dataset.layout;
+let layout = controlsLayout();
 const AT_COMPASS = ".on-compass .sheet [data-action]";
 const compassLayout = () => String(all(AT_COMPASS).map((button) => button.id));
 let compass = compassLayout();
 on("page", ({ moved, changed }) => {
-  const now = one("#controls button")?.id;
-  if (moved) rest(all(now === layout ? "#controls .last" : "#controls [data-action], #use-die"));
+  const now = controlsLayout();
+  if (moved || now !== layout) {
+    document.body.classList.remove("by-die");
+    rest(all(now === layout ? "#controls .last" : "#controls :is([data-action], [data-by-die])"));
+  }
   if (changed.includes("knocking")) rest(all("#knocking button"));
   layout = now;
   const atCompass = compassLayout();

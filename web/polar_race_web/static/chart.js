@@ -1,12 +1,15 @@
 // The board: balloons play the same beats as the lights, and a space explains itself.
 
-import { all, one } from "./dom.js";
+import { all, one, targetOf } from "./dom.js";
 import { on } from "./live.js";
 
+const SMALL = 760; // px
 const chart = one("#chart");
 const says = one("#says");
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 const LOOKS = {
+  breath: [{ transform: "scale(0.8)" }, { transform: "scale(0.8) rotate(-5deg)" }, { transform: "scale(0.8) rotate(5deg)" }],
+  safe: [{ transform: "translateY(-7px) scale(1.3)" }, { transform: "none" }, { transform: "translateY(-7px) scale(1.3)" }],
   roll: [{ transform: "scale(1.25)" }],
   start: [{ transform: "scale(1.5)" }],
   hop: [{ transform: "translateY(-4px)" }],
@@ -20,7 +23,7 @@ const LOOKS = {
   win: [{ transform: "scale(2.2)" }, { transform: "scale(1.2)" }, { transform: "scale(2.2)" }],
 };
 
-function play() {
+function play(age) {
   const flock = one("#balloons > g");
   const beats = JSON.parse(flock?.dataset.timeline ?? "[]");
   if (calm.matches || !beats.length) return;
@@ -43,7 +46,14 @@ function play() {
     }
     balloon.animate([...frames, at(place, total)], total);
   }
-  one("#gusts").animate([{ opacity: 0 }, { opacity: 0, offset: 0.95 }, { opacity: 1 }], total);
+  for (const animation of flock.getAnimations({ subtree: true })) animation.currentTime = age;
+}
+
+// While a wind is awaited, a small screen comes close to the Rose.
+function comeClose(inFlight) {
+  const wanted = !inFlight && Math.min(chart.clientWidth, chart.clientHeight) < SMALL && one("[data-close-up]");
+  const [x, y, zoom] = wanted ? JSON.parse(wanted.dataset.closeUp) : [0, 0, 1];
+  one("#world").style.transform = `scale(${zoom}) translate(${-x}px, ${-y}px)`;
 }
 
 function select(space) {
@@ -55,19 +65,23 @@ function select(space) {
 
 if (chart) {
   const spaces = () => all(".space", chart);
-  on("page", ({ moved }) => {
-    if (!moved) return;
-    select(null);
-    for (const animation of one("#gusts").getAnimations()) animation.cancel();
-    play();
+  on("page", ({ moved, changed, inFlight, age }) => {
+    if (changed.includes("spaces")) select(null);
+    if (moved) play(age);
+    comeClose(inFlight);
   });
-  // The nearest space, so that a finger need not be exact.
+  on("landed", () => comeClose(false));
+  window.addEventListener("resize", () => comeClose(document.body.matches(".in-flight")));
+  comeClose(false);
+  // A balloon's own space, or else the nearest, so that a finger need not be exact.
   chart.addEventListener("click", (event) => {
     const distance = (space) => {
       const box = space.firstElementChild.getBoundingClientRect();
       return Math.hypot(box.x + box.width / 2 - event.clientX, box.y + box.height / 2 - event.clientY);
     };
-    const nearest = spaces().reduce((best, space) => (distance(space) < distance(best) ? space : best));
+    /** @type {HTMLElement} */
+    const balloon = targetOf(event).closest(".balloon");
+    const nearest = spaces()[balloon?.dataset.space] ?? spaces().reduce((best, space) => (distance(space) < distance(best) ? space : best));
     select(nearest.classList.contains("chosen") ? null : nearest);
   });
   chart.addEventListener("keydown", (event) => {

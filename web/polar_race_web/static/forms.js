@@ -1,12 +1,14 @@
 // Set-up and settings.
 
-import { send } from "./actions.js";
+import { isResting, rest, send } from "./actions.js";
 import { all, input, one, targetOf } from "./dom.js";
+import { on, version } from "./live.js";
 
 const setup = one("#setup");
 const seats = all(".seat");
 const field = (seat, name) => input(`[name=${name}]`, seat);
 const shownColour = (seat) => one("[data-colour]:not([hidden])", seat).dataset.colour;
+const animalOf = (seat) => input(".animals :checked", seat).value;
 
 function showSeats() {
   seats.forEach((seat, index) => {
@@ -14,8 +16,24 @@ function showSeats() {
     for (const badge of all("[data-colour]", seat)) {
       badge.hidden = badge.dataset.colour !== field(seat, "colour").value;
     }
+    one(".pick use", seat).setAttribute("href", `#animal-${animalOf(seat)}`);
   });
 }
+
+function offerAnimals(seat, open) {
+  one(".animals", seat).hidden = !open;
+  one(".pick", seat).setAttribute("aria-expanded", open);
+}
+
+setup?.addEventListener("click", (event) => {
+  const target = targetOf(event);
+  const seat = target.closest(".seat");
+  if (target.closest(".pick")) offerAnimals(seat, one(".animals", seat).hidden);
+  else if (target.closest(".animals span")) offerAnimals(seat, false);
+});
+
+// A game has begun, or has been taken back from its end, under a finger that was about to start another.
+on("page", ({ changed }) => changed.includes("warning") && rest([one("#start")]));
 
 setup?.addEventListener("change", (event) => {
   const target = targetOf(event);
@@ -31,6 +49,8 @@ if (setup) window.addEventListener("pageshow", showSeats);
 setup?.addEventListener("submit", async (event) => {
   event.preventDefault();
   const start = input("#start");
+  if (isResting(start)) return;
+  const houseRule = field(setup, "crushed_spin");
   const playing = seats.filter((seat) => !seat.hidden);
   const values = (name) => playing.map((seat) => field(seat, name).value.trim());
   const colours = values("colour");
@@ -40,9 +60,14 @@ setup?.addEventListener("submit", async (event) => {
     players: values("player").map((name, seat) => name || colours[seat][0].toUpperCase() + colours[seat].slice(1)),
     colours,
     daemons: values("daemon"),
+    animals: playing.map(animalOf),
+    version: one("#warning p") ? null : version, // unless it has warned, it must not end a game that it has not seen
     board: field(setup, "board").value,
     handed: playing.flatMap((seat, index) => (field(seat, "handed").checked ? [index] : [])),
   });
+  if (started && houseRule.checked !== started.settings.crushed_spin) {
+    await send("/api/actions", { type: "settings", values: { crushed_spin: houseRule.checked } });
+  }
   start.disabled = Boolean(started);
   if (started) location.replace("/");
 });

@@ -4,6 +4,7 @@ import { send } from "./actions.js";
 import { all, one } from "./dom.js";
 import { on } from "./live.js";
 import { turn } from "./needle.js";
+import { isVoice } from "./voice.js";
 
 const SHORTEST_PRESS = 60; // ms; the table takes anything under 20 for a bounce
 const SOUND_LAG = 0.12; // seconds in hand, so that notes keep their lengths
@@ -22,7 +23,7 @@ function sound(tones) {
     if (!(due > 0 && due < 0.5)) clockGap = audio.currentTime + SOUND_LAG - at;
     if (hertz) pitch.setValueAtTime(hertz, at + clockGap);
     loudness.cancelScheduledValues(at + clockGap);
-    loudness.setTargetAtTime(hertz && isOn(listen) ? 0.08 : 0, at + clockGap, 0.004);
+    loudness.setTargetAtTime(hertz && isOn(listen) && !isVoice() ? 0.08 : 0, at + clockGap, 0.004);
     loudness.setTargetAtTime(0, at + clockGap + 0.6, 0.004); // in case the stream drops in mid-note
   }
   lastTone = tones.at(-1)[0];
@@ -54,6 +55,17 @@ function wire(button) {
   for (const name of ["pointerup", "pointerleave", "pointercancel", "keyup", "blur"]) {
     button.addEventListener(name, () => set(false));
   }
+  // Voice control and screen readers send a click, and nothing before it.
+  let pressed = false;
+  for (const name of ["pointerdown", "keydown"]) {
+    button.addEventListener(name, (event) => {
+      pressed = !(event instanceof KeyboardEvent) || [" ", "Enter"].includes(event.key);
+    });
+  }
+  button.addEventListener("click", () => {
+    if (!pressed) for (const down of [true, false]) set(down);
+    pressed = false;
+  });
   button.addEventListener("contextmenu", (event) => event.preventDefault());
 }
 

@@ -16,13 +16,15 @@ let key = document.body.dataset.key; // a tag of the key that this phone has; em
 let attempt = 0;
 let stream;
 let timer;
+let held = null;
+let landing;
 
-// The events are page, key, touch, needle, pointing and virtual.
+// The events are page, landed, moment, key, touch, needle, pointing and virtual.
 export function on(name, listener) {
   table.addEventListener(name, (event) => listener(/** @type {CustomEvent} */ (event).detail));
 }
 
-function tell(name, detail) {
+export function tell(name, detail) {
   table.dispatchEvent(new CustomEvent(name, { detail }));
 }
 
@@ -38,16 +40,41 @@ function update(id, html) {
   return true;
 }
 
-function show(page) {
-  const moved = page.version !== version;
+function replaceParts(parts) {
   const focused = document.activeElement?.id;
-  const changed = Object.keys(page.parts).filter((id) => update(id, page.parts[id]));
-  version = page.version;
+  const changed = Object.keys(parts).filter((id) => update(id, parts[id]));
   if (focused && document.activeElement?.id !== focused) {
     const controls = changed.includes("controls") ? "#controls" : "#steps";
     (one(`#${focused}`) ?? one(`${controls} button`))?.focus({ preventScroll: true });
   }
-  tell("page", { moved, changed });
+  return changed;
+}
+
+// Parts that would give the move away wait until the balloons have landed, or until the next move.
+function land() {
+  clearTimeout(landing);
+  const parts = held ?? {};
+  held = null;
+  return replaceParts(parts);
+}
+
+function show(page) {
+  const moved = page.version !== version;
+  const parts = { ...page.parts };
+  const left = page.show.lands - page.show.age;
+  const changed = moved ? land() : [];
+  if (moved && left > 0) {
+    held = {};
+    landing = setTimeout(() => tell("landed", { changed: land() }), left);
+  }
+  for (const id of held ? Object.keys(parts) : []) {
+    if (!one(`#${id}`).hasAttribute("data-after-landing")) continue;
+    held[id] = parts[id];
+    delete parts[id];
+  }
+  changed.push(...replaceParts(parts));
+  version = page.version;
+  tell("page", { moved, changed, inFlight: Boolean(held), ...page.show });
 }
 
 function after(ms, then) {

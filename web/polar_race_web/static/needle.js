@@ -19,7 +19,7 @@ function draw() {
     needle.classList.toggle("known", reading !== null);
     if (reading !== null) turn(needle, reading);
   }
-  for (const gust of all(".gust")) {
+  for (const gust of all("#gusts .gust")) {
     gust.classList.toggle("pointed", gust.dataset.winds.split(" ").includes(wind));
   }
 }

@@ -5,6 +5,8 @@ import "./joining.js";
 import "./forms.js";
 import "./needle.js";
 import "./chart.js";
+import "./voice.js";
+import "./moments.js";
 import "./hardware.js";
 import { connect } from "./live.js";
 
