@@ -12,6 +12,14 @@ class NotNow(PolarRaceError):
     """A well-formed request that is not possible at this moment. Nothing has changed."""
 
 
+class Changed(NotNow):
+    """A file is no longer as its sender saw it."""
+
+
+class Missing(PolarRaceError):
+    """There is no such thing."""
+
+
 class NewerFormat(PolarRaceError):
     """A file from a later release. It is not damaged, and must be left as it is."""
 

@@ -1,11 +1,14 @@
 """Finds a board or a layout by its built-in name or its path."""
 
+import io
 from pathlib import Path
 
+from polar_race.art.hazards import PICTURES
 from polar_race.errors import PolarRaceError
-from polar_race.files.disk import exists
-from polar_race.files.lines import toml_file
+from polar_race.files.disk import exists, parse_toml, toml_text
+from polar_race.files.lines import naming_lines, toml_file
 from polar_race.rules.board import Board, parse_board
+from polar_race.schema import suggestion
 
 DEFAULT_BOARD = "arctic"
 DATA = Path(__file__).parent.parent / "data"
@@ -27,4 +30,24 @@ def locate(kind: str, name: str, relative_to: Path = Path()) -> Path:
 
 def load_board(name: str, relative_to: Path = Path()) -> Board:
     with toml_file(locate("board", name, relative_to)) as keys:
-        return parse_board(keys)
+        return _checked(keys)
+
+
+def board_from(data: bytes) -> Board:
+    """From the bytes of a file that is not on this disk."""
+    text = text_of(data)
+    with naming_lines(text):
+        return _checked(parse_toml(text))
+
+
+def text_of(data: bytes) -> str:
+    return toml_text(io.BufferedReader(io.BytesIO(data)))
+
+
+def _checked(keys: object) -> Board:
+    board = parse_board(keys)
+    for space in board.space:
+        if space.picture and space.picture not in PICTURES:
+            hint = suggestion(space.picture[:60], PICTURES)
+            raise PolarRaceError(f'space {space.number}: picture: there is no "{space.picture[:60]}"{hint}')
+    return board

@@ -73,6 +73,16 @@ def toml_text(file: io.BufferedReader) -> str:
     return re.sub(r"(?m)^[^\"'\n]*", lambda start: start[0].replace("\xa0", " "), whole_text(file))
 
 
+def comments_in(text: str) -> dict[int, str]:
+    """Those of a TOML text, by their lines from 0."""
+    comments, line, seen = {}, 0, 0
+    for found in _STRING_OR_COMMENT.finditer(text):
+        if found[0].startswith("#"):
+            line, seen = line + text.count("\n", seen, found.start()), found.start()
+            comments[line] = found[0].rstrip()
+    return comments
+
+
 def parse_toml(text: str) -> dict[str, Any]:
     # The parser's time and memory grow with the square of a dotted key's depth.
     if deep := _DEEP_KEY.search(text):

@@ -41,6 +41,18 @@ class Shelf(NamedTuple):
         shut = [Notice(Code.NOT_ALLOWED, self.folder.name)] if self.shut else []
         return shut + [Notice(Code.BOARD, file.problem) for file in self.files.values() if file.problem]
 
+    @property
+    def paths(self) -> dict[str, Path]:
+        return _paths(self.chosen, self.folder)
+
+    @property
+    def unreadable(self) -> dict[str, str]:
+        return {name: file.problem for name, file in self.files.items() if file.problem}
+
+    def with_file(self, name: str, board: Board) -> "Shelf":
+        """One that has just been written, and need not be read."""
+        return self._replace(files=self.files | {name: _File(_stamp(self.folder / name), board, None)}).reread()
+
     def reread(self) -> "Shelf":
         files = {
             name: self._read(path, self.files.get(name)) for name, path in _paths(self.chosen, self.folder).items()
