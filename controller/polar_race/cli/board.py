@@ -1,16 +1,18 @@
 """`polar-race board`"""
 
 import sys
+from random import Random
 
 import click
 
 from polar_race.cli import options
 from polar_race.cli.terminal import complain, say, say_json
 from polar_race.files.boards import DEFAULT_BOARD, built_in, load_board
-from polar_race.rules.analysis import possible_trap
 from polar_race.rules.board import Board
 from polar_race.rules.state import MAX_PLAYERS, MIN_PLAYERS
-from polar_race.workshop.trials import MOST_EVENTS, Figures, try_board
+from polar_race.rules.trials import Figures, Trial, has_trapped
+from polar_race.text import trials
+from polar_race.text.catalog import language
 
 
 @click.group("board")
@@ -26,13 +28,12 @@ def command() -> None:
 @options.as_json
 def check(name: str, players: int, games: int, seed: int | None, as_json: bool) -> None:
     """Validate a board, and play it by simulation."""
-    board = load_board(name)
-    warn_of_trap(board)
+    trial = Trial(board := load_board(name), players, Random(seed).random)
     hidden = not sys.stderr.isatty()
     with click.progressbar(range(games), label="Playing", file=sys.stderr, hidden=hidden) as rounds:
-        figures = try_board(board, players, rounds, seed)
-    if figures.unfinished:
-        complain(f"warning: {figures.unfinished} of {figures.games} games had not ended after {MOST_EVENTS:,} events")
+        trial.play(rounds)
+    if (figures := trial.figures()).unfinished:
+        complain(f"warning: {trials.ending(language('en'), board, figures)}")
     if as_json:
         say_json(figures._asdict())
     else:
@@ -47,17 +48,18 @@ def show(name: str) -> None:
 
 
 def warn_of_trap(board: Board) -> None:
-    if (space := possible_trap(board)) is not None:
-        complain(f"warning: a game on this board may never end: too few plain spaces lie ahead of space {space}")
+    if has_trapped(board, Random(1).random):
+        complain("warning: a game on this board may never end: a trial game did not; see `polar-race board check`")
 
 
 def _describe(board: Board, players: int, figures: Figures) -> None:
     roses = sum(space.winds is not None for space in board.space)
-    say(f"{board.name} is valid: spaces 0 to {board.pole}, Wind Roses {roses}, Hazards {len(board.space) - roses}.")
+    hazards = sum(not space.only_a_story for space in board.space) - roses
+    say(f"{board.name} is valid: spaces 0 to {board.pole}, Wind Roses {roses}, Hazards {hazards}.")
     if figures.rolls_median is None:
         say("No simulated game ended.")
         return
-    say(f"In {figures.games:,} games of {players} players:")
+    say(f"In {figures.games:,} games of {players} players{', all of which ended' * (not figures.unfinished)}:")
     say(f"  rolls           median {figures.rolls_median:g}, at most {figures.rolls_most}")
     say(f"  spins           median {figures.spins_median:g}")
     say(f"  wins by place   {'  '.join(f'{share:.1%}' for share in figures.wins)}  (the starter first)")

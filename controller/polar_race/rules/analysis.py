@@ -32,7 +32,7 @@ def possible_trap(board: Board) -> int | None:
 
 def _calm(board: Board, number: int) -> bool:
     space = board.effects.get(number)
-    return space is None or space.skip is not None
+    return space is None or space.skip is not None or space.only_a_story
 
 
 class Survey:

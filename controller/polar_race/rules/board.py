@@ -10,7 +10,7 @@ from polar_race.errors import PolarRaceError, about
 from polar_race.rules.geometry import Point, ring_points, ring_winds, spiral_points
 from polar_race.rules.winds import DIRECTIONS
 
-FORMAT = 1
+FORMAT = 2  # it has pictures, and spaces with only a story
 LAUNCH_FIELD = 0
 MAX_POLE = 500
 
@@ -25,7 +25,7 @@ class Words(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
 
 
 class Space(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """A Hazard or a Wind Rose. Plain spaces are not listed."""
+    """A Hazard, a Wind Rose or a story. Plain spaces are not listed."""
 
     number: int
     move: int | None = None
@@ -36,6 +36,12 @@ class Space(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     name: Label = ""
     text: Label = ""
     ru: Words | None = None
+    picture: Label = ""
+
+    @property
+    def only_a_story(self) -> bool:
+        """It changes nothing in the race."""
+        return self.move is None and self.skip is None and self.winds is None and not (self.again or self.rose)
 
 
 class Board(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -93,7 +99,9 @@ def parse_board(data: object) -> Board:
         if space.rose:
             space = msgspec.structs.replace(space, rose=False, winds=ring_winds(board.rings, space.number))
         spaces[space.number] = space
-    return msgspec.structs.replace(board, space=tuple(spaces.values()))
+    # So that an earlier release knows a stored game for a newer one, and leaves it alone.
+    needed = 2 if any(space.picture or space.only_a_story for space in spaces.values()) else 1
+    return msgspec.structs.replace(board, format=max(board.format, needed), space=tuple(spaces.values()))
 
 
 def _check_place(board: Board, number: int) -> None:
@@ -111,8 +119,8 @@ def _check_effect(board: Board, space: Space) -> None:
         "rose": space.rose,
     }
     effects = [key for key, given in present.items() if given]
-    if len(effects) != 1:
-        found = " and ".join(effects) or "none"
+    if len(effects) > 1 or not (effects or space.text.strip() or (space.ru and space.ru.text.strip())):
+        found = " and ".join(effects) or "none. For a space with only a story, give its text"
         raise PolarRaceError(f"needs exactly one of {', '.join(present)}, but has {found}")
     if space.move == 0:
         raise PolarRaceError("move: must not be 0")

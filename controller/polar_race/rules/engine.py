@@ -165,7 +165,7 @@ class _Turn:
             self._move(seat, max(space.number + space.move, LAUNCH_FIELD), abs(space.move), "hazard")
         elif space.skip is not None:
             self.owed[seat] += space.skip
-        else:
+        elif not space.only_a_story:
             return Prompt(seat, "again" if space.again else "wind")
         return None
 

@@ -34,7 +34,7 @@ def highlights(game: Game, most: int = 3) -> list[Highlight]:
                 case ev.Pushed(seat, by):
                     counts["pushed"][by] += 1
                     counts["was-pushed"][seat] += 1
-                case ev.Faced(seat, space) if not game.board.effects[space].winds:
+                case ev.Faced(seat, space) if not ((faced := game.board.effects[space]).winds or faced.only_a_story):
                     counts["hazards"][seat] += 1
                 case ev.Blown(seat):
                     counts["winds"][seat] += 1

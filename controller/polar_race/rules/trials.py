@@ -1,7 +1,6 @@
 """Tries a board by playing it many times."""
 
-from collections.abc import Iterable
-from random import Random
+from collections.abc import Callable, Iterable
 from statistics import median
 from typing import NamedTuple
 
@@ -10,6 +9,8 @@ from polar_race.rules.board import Board
 
 MOST_EVENTS = 50_000  # in one game: some 20,000 rolls, or days at a table
 _MOST_UNFINISHED = 5
+_SECONDS_A_ROLL, _SECONDS_A_SPIN = 10, 15  # a guess: nobody has timed a family
+_FAIR_WITHIN = 0.3  # of an even share. Going last helps a little on every board.
 
 
 class Figures(NamedTuple):
@@ -24,22 +25,57 @@ class Figures(NamedTuple):
     wins: list[float]
     rare_spaces: list[int]
 
+    @property
+    def minutes(self) -> int:
+        seconds = _SECONDS_A_ROLL * (self.rolls_median or 0) + _SECONDS_A_SPIN * (self.spins_median or 0)
+        return max(round(seconds / 60), 1)
 
-def try_board(board: Board, players: int, rounds: Iterable[object], seed: int | None) -> Figures:
-    """One game for each of `rounds`, through which the caller can follow its progress."""
-    survey = Survey(board, players, Random(seed).random)
-    for _ in rounds:
-        survey.play(MOST_EVENTS)
-        if survey.unfinished >= _MOST_UNFINISHED:
-            break
-    ended = len(survey.rolls)
-    return Figures(
-        games=survey.games,
-        unfinished=survey.unfinished,
-        sure_to_end=possible_trap(board) is None,
-        rolls_median=median(survey.rolls) if ended else None,
-        rolls_most=max(survey.rolls, default=None),
-        spins_median=median(survey.spins) if ended else None,
-        wins=[wins / (ended or 1) for wins in survey.wins],
-        rare_spaces=survey.rare_spaces(),
-    )
+    @property
+    def fair(self) -> bool:
+        return all(abs(share * len(self.wins) - 1) <= _FAIR_WITHIN for share in self.wins)
+
+
+class Trial:
+    """It can be played in parts. `chance` gives numbers from 0 up to 1."""
+
+    def __init__(self, board: Board, players: int, chance: Callable[[], float]) -> None:
+        self._board, self._survey = board, Survey(board, players, chance)
+
+    @property
+    def games(self) -> int:
+        return self._survey.games
+
+    @property
+    def given_up(self) -> bool:
+        return self._survey.unfinished >= _MOST_UNFINISHED
+
+    def play(self, rounds: Iterable[object]) -> None:
+        """One game for each of `rounds`, through which the caller can follow its progress."""
+        for _ in rounds:
+            if self.given_up:
+                break
+            self._survey.play(MOST_EVENTS)
+
+    def figures(self) -> Figures:
+        survey, ended = self._survey, len(self._survey.rolls)
+        return Figures(
+            games=survey.games,
+            unfinished=survey.unfinished,
+            sure_to_end=possible_trap(self._board) is None,
+            rolls_median=median(survey.rolls) if ended else None,
+            rolls_most=max(survey.rolls, default=None),
+            spins_median=median(survey.spins) if ended else None,
+            wins=[wins / (ended or 1) for wins in survey.wins],
+            rare_spaces=survey.rare_spaces(),
+        )
+
+
+def has_trapped(board: Board, chance: Callable[[], float]) -> bool:
+    """A quick look, for a board that is not sure to end: whether one of a few games does not."""
+    if possible_trap(board) is None:
+        return False
+    for players in (2, 4, 6) * 10:
+        (survey := Survey(board, players, chance)).play(MOST_EVENTS)
+        if survey.unfinished:
+            return True
+    return False

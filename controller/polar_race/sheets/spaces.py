@@ -99,6 +99,6 @@ def _draw_sign(paper: Paper, space: Space, size: float) -> None:
     elif space.winds:
         paper.picture(signs.ROSE, scale=size / 15)
     else:
-        paper.picture(signs.SKIP if space.skip else signs.AGAIN, scale=size / 10)
+        paper.picture(signs.SKIP if space.skip else signs.AGAIN if space.again else signs.STORY, scale=size / 10)
         if space.skip and space.skip > 1:
             paper.text((0.75 * size, 0), str(space.skip), max(0.6 * size, min(size, SMALL)))

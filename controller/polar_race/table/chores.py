@@ -74,8 +74,19 @@ class JoinWifi(_Chore, frozen=True, tag="join_wifi"):
         return "JoinWifi(…)"
 
 
+class TryBoard(_Chore, frozen=True, tag="try_board"):
+    board: Text
+    players: Annotated[int, msgspec.Meta(ge=2, le=6)] = 4
+
+
+class BringBack(_Chore, frozen=True, tag="bring_back"):
+    """A board that was deleted."""
+
+    number: int
+
+
 _AtTheLights = ChooseLights | ResetLights | InstallFirmware | BeginSurvey | Saw | AskAgain | KeepSurvey | StopSurvey
-Chore = Examine | _AtTheLights | TryButtons | LookRound | JoinWifi
+Chore = Examine | _AtTheLights | TryButtons | LookRound | JoinWifi | TryBoard | BringBack
 
 
 def parse_chore(body: bytes) -> Chore:

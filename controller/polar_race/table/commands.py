@@ -8,6 +8,7 @@ import msgspec
 from polar_race import schema
 from polar_race.art.daemons import Animal
 from polar_race.errors import NotNow, PolarRaceError
+from polar_race.rules.board import Board
 from polar_race.table.chores import ChooseLights, Chore, KeepSurvey, ResetLights
 from polar_race.table.wind.recorder import Take
 
@@ -148,10 +149,39 @@ class Recall(_Action, frozen=True):
     into: list[Take]
 
 
-Command = Action | Chore | Blow | AskToJoin | Answer | ChangeKey | Admit | Recall
+class _OnABoard(_Action, frozen=True):
+    name: str  # its file's
+    # The stamps that the file may have, of which "*" is any and "" is no file. None takes it as it is.
+    expected: frozenset[str] | None
+
+
+class PutBoard(_OnABoard, frozen=True):
+    """Writes a file that has been checked."""
+
+    data: bytes
+    board: Board
+
+
+class DeleteBoard(_OnABoard, frozen=True):
+    pass
+
+
+Command = Action | Chore | Blow | AskToJoin | Answer | ChangeKey | Admit | Recall | PutBoard | DeleteBoard
 Move = NewGame | PlayAgain | Roll | Blow | Undo  # these change the game, and its version
 # These are refused unless the disk takes them.
-Stored = Move | HandOver | North | Mirror | UndoNorth | Prefer | ChangeKey | ChooseLights | ResetLights | KeepSurvey
+Stored = (
+    Move
+    | HandOver
+    | North
+    | Mirror
+    | UndoNorth
+    | Prefer
+    | ChangeKey
+    | ChooseLights
+    | ResetLights
+    | KeepSurvey
+    | PutBoard
+)
 
 
 def parse_action(body: bytes) -> Action:

@@ -21,6 +21,7 @@ from polar_race.lights.scene import Needle, Scene
 from polar_race.lights.survey import Question
 from polar_race.rules.board import Board
 from polar_race.rules.game import Game
+from polar_race.rules.trials import Figures
 from polar_race.table.findings import Check
 from polar_race.table.wifi.keeper import WifiStatus
 from polar_race.table.wind.calibrating import Progress
@@ -86,6 +87,16 @@ class Wins(NamedTuple):
     games: int
 
 
+class Tried(NamedTuple):
+    """A trial of a board."""
+
+    name: str
+    board: Board
+    players: int
+    share: float = 0.0  # of its games, those that have been played
+    figures: Figures | None = None
+
+
 class ButtonsTried(NamedTuple):
     """The last test of the buttons."""
 
@@ -141,6 +152,8 @@ class View(NamedTuple):
     door: Door = Door()
     health: tuple[Check, ...] = ()
     # The rest is for joined phones alone.
+    unreadable_boards: Mapping[str, str] = MappingProxyType({})  # and why
+    tried: Tried | None = None
     buttons: ButtonsTried = ButtonsTried()
     lights_setup: LightsSetup = LightsSetup()
     survey: Surveying = Surveying()

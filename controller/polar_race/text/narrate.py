@@ -84,6 +84,8 @@ def _facing(_: Language, game: Game, name: str, number: int) -> str:
     if space.winds:
         return _("{name} is on a Wind Rose.", name=name)
     hazard = space_words(_, space).name
+    if space.only_a_story:
+        return _("{name} stops at “{place}”.", name=name, place=hazard)
     return _("{name} meets {hazard}: {effect}", name=name, hazard=hazard, effect=_lower_first(effect(_, space)))
 
 

@@ -55,10 +55,13 @@ def board_name(_: Language, board: Board) -> str:
 
 def space_words(_: Language, space: Space) -> Words:
     local = space.ru if _.code == "ru" and space.ru else Words()
-    return Words(local.name or space.name or (_("Wind Rose") if space.winds else _("Hazard")), local.text or space.text)
+    kind = _("Wind Rose") if space.winds else _("A story") if space.only_a_story else _("Hazard")
+    return Words(local.name or space.name or kind, local.text or space.text or (space.ru.text if space.ru else ""))
 
 
 def effect(_: Language, space: Space) -> str:
+    if space.only_a_story:
+        return ""
     if space.move is not None and space.move > 0:
         return _.plural("Go {n} space ahead.", "Go {n} spaces ahead.", space.move)
     if space.move is not None:

@@ -36,6 +36,7 @@ from polar_race.table.notices import Notices
 from polar_race.table.play.boards import Boards
 from polar_race.table.play.current import CurrentGame
 from polar_race.table.play.part import Play
+from polar_race.table.play.trying import Trying
 from polar_race.table.play.wins import Winners
 from polar_race.table.runner import Runner
 from polar_race.table.saving import Saving
@@ -161,6 +162,7 @@ def assemble(plan: Plan, hardware: Hardware, log: Log) -> Iterator[Table]:
             trial,
             controls,
         ]
+        parts += [Trying(boards, long_jobs)]
         parts += [lighting, lights, LightsWizard(lights), Wifi(plan.wifi), notices, saving, cues]
         parts += [Examiner(examined, jobs, feed.view, clock()), Logbook(log, jobs, feed.view)]
         runner = Runner(parts, inbox, feed)

@@ -1,0 +1,48 @@
+"""What a trial of a board has shown, in plain words."""
+
+from polar_race.rules.analysis import possible_trap
+from polar_race.rules.board import Board
+from polar_race.rules.trials import Figures
+from polar_race.text.catalog import Language
+
+
+def ending(_: Language, board: Board, figures: Figures) -> str:
+    """It warns only if a game was seen to go on and on."""
+    if not figures.unfinished:
+        return _("Trial games played: {games}. Every one of them ended.", games=figures.games)
+    seen = _("A game on this board may never end: {n} of {games} did not.", n=figures.unfinished, games=figures.games)
+    if (space := possible_trap(board)) is None:
+        return _(
+            "Games on this board can last for days: {n} of {games} were given up.",
+            n=figures.unfinished,
+            games=figures.games,
+        )
+    return f"{seen} {_('Leave more plain spaces after space {space}.', space=space)}"
+
+
+def length(_: Language, figures: Figures) -> str:
+    return _.plural(
+        "A usual game takes about {n} minute. Rolls: {rolls}, and spins: {spins}. The longest had {most} rolls.",
+        "A usual game takes about {n} minutes. Rolls: {rolls}, and spins: {spins}. The longest had {most} rolls.",
+        figures.minutes,
+        rolls=round(figures.rolls_median or 0),
+        spins=round(figures.spins_median or 0),
+        most=figures.rolls_most,
+    )
+
+
+def fairness(_: Language, figures: Figures) -> str:
+    least, most = (round(100 * share) for share in (min(figures.wins), max(figures.wins)))
+    if figures.fair:
+        return _(
+            "It is fair enough: each place in the order of play wins {least} to {most}% of games.",
+            least=least,
+            most=most,
+        )
+    return _(
+        "It is not fair: place {best} in the order of play wins {most}% of games, and place {worst} only {least}%.",
+        best=figures.wins.index(max(figures.wins)) + 1,
+        worst=figures.wins.index(min(figures.wins)) + 1,
+        least=least,
+        most=most,
+    )
