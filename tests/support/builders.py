@@ -21,3 +21,12 @@ def answer_the_wizard(table):
         table.run(0.5)
         table.chore("saw", asked=survey.asked, answer=sees(table.rig.pico.pixels(), table.rig.layout, survey.question))
     return survey.answers
+
+
+def shows_the_game(table):
+    table.begin([1, 2, 3, 4, 1, 4])
+    table.run(3)
+    pixels = table.rig.pico.pixels()
+    spaces = [pixels[pixel] for pixel in table.rig.layout.wiring.spaces]
+    lit = {space for space, pixel in enumerate(spaces) if max(pixel) > 20}
+    return lit == {0, 2, 4} and spaces[2][2] > 5 * spaces[2][1] and spaces[4][1:] == (0, 0)

@@ -12,7 +12,7 @@ from polar_race.compass.failures import CAUSES
 from polar_race.rules.winds import DIRECTIONS
 
 ROOTS = [Path(polar_race.__file__).parent, Path(polar_race_web.__file__).parent]
-MARKERS = {"_", "N_", "NotNow", "AlreadyDone", "BadAction", "plural"}
+MARKERS = {"_", "N_", "NotNow", "AlreadyDone", "Changed", "BadAction", "plural"}
 
 
 def messages():

@@ -5,11 +5,10 @@ from playwright.sync_api import expect
 
 from polar_race.radio import Link
 from polar_race.table.wifi.keeper import Keeper
-from tests.support.builders import sees
+from tests.support.builders import sees, shows_the_game
 from tests.support.radios import HOME, Air
 from tests.web.conftest import ServedTable
 from tests.web.test_browser import SMALL_TARGETS
-from tests.workshop.test_lights import shows_the_game
 
 NO_REST = "{ const wait = setTimeout; setTimeout = (then, ms, ...more) => wait(then, ms === 1000 ? 0 : ms, ...more); }"
 

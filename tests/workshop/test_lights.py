@@ -9,7 +9,7 @@ from polar_race.devices import flashing, usb
 from polar_race.errors import PolarRaceError
 from polar_race.files.settings import LightsSettings
 from polar_race.lights.patterns import proof
-from tests.support.builders import answer_the_wizard
+from tests.support.builders import answer_the_wizard, shows_the_game
 from tests.support.tables import SimulatedTable
 
 
@@ -17,15 +17,6 @@ def refused(table, kind, **fields):
     response = table.post("/api/workshop", type=kind, **fields)
     assert response.status_code in (400, 409)
     return response.json["error"]
-
-
-def shows_the_game(table):
-    table.begin([1, 2, 3, 4, 1, 4])
-    table.run(3)
-    pixels = table.rig.pico.pixels()
-    spaces = [pixels[pixel] for pixel in table.rig.layout.wiring.spaces]
-    lit = {space for space, pixel in enumerate(spaces) if max(pixel) > 20}
-    return lit == {0, 2, 4} and spaces[2][2] > 5 * spaces[2][1] and spaces[4][1:] == (0, 0)
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -4,7 +4,7 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
 from polar_race.devices.network import in_numbers
-from polar_race.errors import NotNow, NotStored, PolarRaceError, TooLarge
+from polar_race.errors import Changed, Missing, NotNow, NotStored, PolarRaceError, TooLarge
 from polar_race.files.backup.unpacking import BadBackup
 from polar_race.files.journal.database import Damaged
 from polar_race.files.journal.steps import OldRules
@@ -13,6 +13,7 @@ from polar_race.table.commands import BadAction
 from polar_race.text import status
 from polar_race_web.access import SMALL_BODY, Who, allow, too_large
 from polar_race_web.api import api, as_json
+from polar_race_web.boards import boards
 from polar_race_web.context import Context, readers_language
 from polar_race_web.guard import UnknownHost, guard
 from polar_race_web.pages import page, pages
@@ -29,6 +30,7 @@ def create_app(context: Context, streams: Streams | None = None) -> Flask:
     allow(Who.ANYONE)(app.view_functions["static"])
     app.register_blueprint(api(context, streams))
     app.register_blueprint(pages(context, streams))
+    app.register_blueprint(boards(context, streams))
     app.register_blueprint(upkeep(context))
     app.register_blueprint(workshop(context, streams))
 
@@ -59,8 +61,9 @@ def create_app(context: Context, streams: Streams | None = None) -> Flask:
             return refuse(409, _("That part of the record of games is damaged."))
         if isinstance(error, OldRules):
             return refuse(409, _("That game was played under earlier rules, and cannot be shown."))
-        if isinstance(error, NotNow | BadAction):
-            return refuse(409 if isinstance(error, NotNow) else 400, status.sentence(_(str(error))))
+        for kind, code in ((Changed, 412), (NotNow, 409), (Missing, 404), (BadAction, 400)):
+            if isinstance(error, kind):
+                return refuse(code, status.sentence(_(str(error))))
         return refuse(400, str(error))
 
     return app

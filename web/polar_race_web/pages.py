@@ -2,6 +2,7 @@
 
 import json
 import re
+from urllib.parse import quote
 
 from flask import Blueprint, Response, abort, g, request
 
@@ -20,7 +21,7 @@ _LAST_ID = 2**62
 
 def page(context: Context, streams: Streams, name: str, status: int = 200, **values: object) -> Response:
     _, view, simulator = readers_language(), context.table.feed.view, context.simulator
-    screen = short if (short := name.removeprefix("workshop/")) in SCREENS else "other"
+    screen = short if (short := name.rpartition("/")[2]) in SCREENS else "other"
     html = render(
         f"{name}.html",
         _,
@@ -90,7 +91,7 @@ def pages(context: Context, streams: Streams) -> Blueprint:
     @allow(Who.ANYONE)
     def switch_language(code: str) -> Response:
         back = request.args.get("back", "")
-        response = _redirect(back if re.fullmatch(r"(/[a-z0-9]+)+", back) else "/")
+        response = _redirect(quote(back) if re.fullmatch(r"(/\w[\w .()-]*)+", back) else "/")
         response.set_cookie("language", code, max_age=YEAR, samesite="Lax")
         return response
 

@@ -7,7 +7,7 @@ import jinja2
 
 from polar_race.art import chart, signs
 from polar_race.art.daemons import FACES
-from polar_race.art.hazards import picture_of
+from polar_race.art.hazards import PICTURES, picture_of, pictures_name
 from polar_race.compass.calibration import Calibration
 from polar_race.compass.fairness import Tally
 from polar_race.devices.panel import BUTTON_PINS
@@ -18,14 +18,14 @@ from polar_race.rules.highlights import highlights, places
 from polar_race.rules.winds import DIRECTIONS, WIND_OF_DIE
 from polar_race.table.commands import MAX_NAME
 from polar_race.table.view import View
-from polar_race.text import daemons, ending, health, narrate, prompts, rules, status, terms, tuneup
+from polar_race.text import daemons, ending, health, narrate, prompts, rules, status, terms, trials, tuneup
 from polar_race.text.catalog import LANGUAGES, Language
 from polar_race.text.moments import moments
 from polar_race.workshop.checks.table import NO_RADIO, button_name
 from polar_race_web import drawing
 
 # The parts of each screen that follow the table. Each is a block in templates/parts/SCREEN.html.
-FOR_THE_JOINED = ("health", "sensor", "lights", "buttons", "wifi")
+FOR_THE_JOINED = ("health", "sensor", "lights", "buttons", "wifi", "board")
 SCREENS = ("game", "setup", "compass", "settings", "other", *FOR_THE_JOINED)
 
 
@@ -47,6 +47,7 @@ def environment() -> jinja2.Environment:
     )
     jinja.globals.update(daemons=daemons, ending=ending, moments=moments, highlights=highlights, places=places)
     jinja.globals.update(FACES=FACES, WIND_OF_DIE=WIND_OF_DIE, Space=Space, fatal_roll=fatal_roll)
+    jinja.globals.update(PICTURES=PICTURES, pictures_name=pictures_name, trials=trials)
     jinja.globals.update(RULES=rules.RULES, MAX_NAME=MAX_NAME)
     jinja.globals["art"] = jinja.get_template("art.html").module
     return jinja

@@ -9,8 +9,8 @@ const PATIENCE = 60000; // the last mark of a calibration waits for its fit
 const MOVES = ["roll", "undo", "play_again", "wrong_wind"];
 const unanswered = new Set();
 
-// Gives the table's answer, or null once it has shown why there is none.
-export async function send(path, body, method = "POST") {
+// Gives the table's answer, or null once it has shown why there is none. `refused` is told the status.
+export async function send(path, body, method = "POST", headers = {}, refused = (_status) => {}) {
   const isFile = body instanceof Blob;
   if (!inTouch) {
     notSent(); // or it might arrive minutes later
@@ -20,11 +20,12 @@ export async function send(path, body, method = "POST") {
   const timer = setTimeout(() => abort.abort(), isFile ? 15 * PATIENCE : PATIENCE);
   if (!isFile) unanswered.add(abort); // an upload can crowd out the stream
   try {
-    const response = await fetch(path, { method, body: isFile ? body : JSON.stringify(body), signal: abort.signal });
+    const response = await fetch(path, { method, headers, body: isFile ? body : JSON.stringify(body), signal: abort.signal });
     const answer = await response.json();
     complain(answer.error);
     if (response.ok) return answer;
     if (response.status === 401) connect();
+    refused(response.status);
   } catch {
     noAnswer();
   } finally {
@@ -46,6 +47,20 @@ export function rest(buttons) {
 }
 
 export const isResting = (button) => button.getAttribute("aria-disabled") === "true";
+
+// Runs one request at a time, however often the form's button is tapped. After a success that leaves the page, none.
+export function onSubmit(form, submit) {
+  const button = /** @type {HTMLButtonElement} */ (one("button:not([type])", form));
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (button.disabled) return;
+    button.disabled = true;
+    button.disabled = (await submit()) === "leaving";
+  });
+  window.addEventListener("pageshow", () => {
+    button.disabled = false;
+  });
+}
 
 document.addEventListener("click", async (event) => {
   if (!targetOf(event).closest(".menu")) one(".menu").removeAttribute("open");

@@ -1,6 +1,6 @@
 // The board: balloons play the same beats as the lights, and a space explains itself.
 
-import { all, one, targetOf } from "./dom.js";
+import { all, nearestTo, one, targetOf } from "./dom.js";
 import { on } from "./live.js";
 
 const SMALL = 760; // px
@@ -73,15 +73,11 @@ if (chart) {
   on("landed", () => comeClose(false));
   window.addEventListener("resize", () => comeClose(document.body.matches(".in-flight")));
   comeClose(false);
-  // A balloon's own space, or else the nearest, so that a finger need not be exact.
+  // A balloon's own space, or else the nearest.
   chart.addEventListener("click", (event) => {
-    const distance = (space) => {
-      const box = space.firstElementChild.getBoundingClientRect();
-      return Math.hypot(box.x + box.width / 2 - event.clientX, box.y + box.height / 2 - event.clientY);
-    };
     /** @type {HTMLElement} */
     const balloon = targetOf(event).closest(".balloon");
-    const nearest = spaces()[balloon?.dataset.space] ?? spaces().reduce((best, space) => (distance(space) < distance(best) ? space : best));
+    const nearest = spaces()[balloon?.dataset.space] ?? nearestTo(event, spaces());
     select(nearest.classList.contains("chosen") ? null : nearest);
   });
   chart.addEventListener("keydown", (event) => {

@@ -17,7 +17,7 @@ function play(age, ends) {
   timers = [setTimeout(() => stage.remove("showing"), ends - age)];
   if (age >= ends) return showOnly(all(".moment").at(-1));
   const starts = all(".moment").map((moment) => Number(moment.dataset.start) - age);
-  const current = starts.findLastIndex((start) => start <= 0);
+  const current = starts.filter((start) => start <= 0).length - 1;
   starts.forEach((start, index) => {
     const begin = () => {
       const moment = all(".moment")[index];

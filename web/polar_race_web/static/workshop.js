@@ -1,6 +1,6 @@
 // The Workshop's pages. No other page loads this.
 
-import { rest, send } from "./actions.js";
+import { onSubmit, rest, send } from "./actions.js";
 import { all, input, one, targetOf } from "./dom.js";
 import { on } from "./live.js";
 import { complain } from "./messages.js";
@@ -32,18 +32,6 @@ document.addEventListener("keydown", (event) => {
 
 // A phone that leaves gives the buttons back to the game.
 window.addEventListener("pagehide", () => one("#trial [data-trying]") && quietly({ type: "try_buttons", on: false }));
-
-// Runs one request at a time, however often the button is tapped.
-function onSubmit(form, submit) {
-  const button = input("button:not([type])", form);
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    if (button.disabled) return;
-    button.disabled = true;
-    await submit();
-    button.disabled = false;
-  });
-}
 
 function lights(form) {
   const names = ["driver", "port", "host", "layout"].filter((name) => field(form, name));

@@ -1,0 +1,167 @@
+"""A family's own boards, by their routes and in Chromium."""
+
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from polar_race.files.boards import built_in
+from tests.support.disks import full_disk
+from tests.support.tables import BEARER, FOUR, SimulatedTable
+from tests.web.test_workshop import NO_REST, follow, is_usable
+
+MINE = '# mine\r\nformat = 1\r\nname = "<b>Mine</b>"\r\npole = 20\r\nvortex = 2\r\n'
+MINE += '[[space]]\r\nnumber = 2\r\ntext = "Growl!"\r\n'
+WALL = 'format = 1\nname = "Wall"\npole = 20\nvortex = 4\n' + "".join(
+    f"[[space]]\nnumber = {n}\nmove = -20\n" for n in range(1, 13)
+)
+# Not sure to end by the quick test, though every game does.
+CROWDED = (
+    built_in("board")["arctic"].read_text("utf-8")
+    + "[[space]]\nnumber = 44\nmove = 1\n[[space]]\nnumber = 47\nmove = 3\n"
+)
+
+
+def ask(table, method, name="mine.toml", data=None, **headers):
+    headers = BEARER | {key.replace("_", "-"): value for key, value in headers.items()}
+    return table.client.open(f"/api/boards/{name}", method=method, data=data, headers=headers)
+
+
+def test_a_board_is_put_played_at_once_given_back_deleted_and_brought_back(table):
+    assert [
+        table.client.open("/api/boards/mine.toml", method=method).status_code for method in ("GET", "PUT", "DELETE")
+    ] == [401] * 3
+    assert ask(table, "PUT", data=MINE).status_code == 200
+    table.begin([1, 2, 3, 4, 1], board="mine.toml")
+    assert (ask(table, "GET").text, "Growl!" in table.client.get("/").text) == (MINE, True)
+    assert not any(
+        "<b>Mine" in table.get(path).text for path in ("/boards", "/boards/mine.toml", "/boards/mine.toml/2", "/setup")
+    )
+    assert [ask(table, method).status_code for method in ("DELETE", "DELETE", "GET")] == [200, 404, 404]
+    assert table.post(type="new_game", players=FOUR, board="mine.toml").status_code == 400
+    table.restart()
+    assert (table.act("roll", value=3)["game"]["positions"], table.act("play_again")["notices"]) == ([2, 3, 0, 0], [])
+    ask(table, "PUT", data=MINE.replace("20", "30"))
+    table.chore("bring_back", number=1)
+    assert [board.pole for name, board in table.view.boards.items() if "mine" in name] == [20, 30]
+    assert table.post("/api/workshop", type="bring_back", number=1).status_code == 404
+
+
+def test_nobody_overwrites_what_they_have_not_seen(table):
+    first = ask(table, "PUT", data=MINE, If_None_Match="*").headers["ETag"]
+    second = ask(table, "PUT", data=MINE + "# two", If_Match=first).headers["ETag"]
+    rename = '{"type": "rename", "name": "Third"}'
+    for method, data, headers in [
+        ("PUT", MINE, {"If_Match": first}),
+        ("PUT", MINE, {"If_None_Match": "*"}),
+        ("PUT", MINE, {"If_Match": '""'}),
+        ("PATCH", rename, {"If_Match": first}),
+        ("DELETE", None, {"If_Match": first}),
+    ]:
+        assert (ask(table, method, data=data, **headers).status_code, ask(table, "GET").headers["ETag"]) == (
+            412,
+            second,
+        )
+    assert ask(table, "PUT", "other.toml", MINE, If_Match="*").status_code == 412
+    assert [ask(table, "PATCH", data=rename, If_Match="*").status_code, ask(table, "PUT", data=MINE).status_code] == [
+        200,
+        200,
+    ]
+
+
+def test_a_bad_file_names_its_line_and_changes_nothing(table):
+    ask(table, "PUT", data=MINE)
+    for name, data, status, words in [
+        ("mine.toml", MINE.replace("vortex = 2", "vortex = 9"), 400, "(at line 5)"),
+        ("mine.toml", MINE.replace("pole =", "pole"), 400, "at line 4"),
+        ("mine.toml", MINE + 'picture = "baer"', 400, 'did you mean "bear"? (at line 9)'),
+        ("mine.toml", MINE.replace("format = 1", "format = 3"), 400, "newer"),
+        ("mine.toml", b"\xff\xd8\xff", 400, "line 1"),
+        ("mine.toml", b"#" * 1_000_001, 413, "1,000,000"),
+        *(
+            (name, MINE, 400, "file name")
+            for name in ("mine.txt", ".toml", "..%5Cx.toml", "a%00.toml", "x" * 99 + ".toml", "nul.toml")
+        ),
+        ("..%2Fx.toml", MINE, 404, "no such"),
+    ]:
+        response = ask(table, "PUT", name, data)
+        assert (response.status_code, words in response.json["error"]) == (status, True), response.json
+    with full_disk():
+        assert ask(table, "PUT", data=MINE + "#").status_code == 507
+    assert ([path.name for path in table.folder.root.rglob("*.toml")], ask(table, "GET").text) == (["mine.toml"], MINE)
+
+
+def test_the_limits(table, monkeypatch):
+    monkeypatch.setattr("polar_race.files.own_boards.MOST_BOARDS", 2)
+    assert [ask(table, "PUT", f"{name}.toml", MINE).status_code for name in "abca"] == [200, 200, 409, 200]
+    for _ in range(22):
+        assert ask(table, "DELETE", "a.toml").status_code == ask(table, "PUT", "a.toml", MINE).status_code == 200
+    assert len(list(table.folder.boards.glob("deleted/*"))) == 20
+
+
+@pytest.mark.parametrize(("folder", "statuses"), [("data/boards", [200, 409]), (".", [409, 404])])
+def test_the_board_that_the_settings_name_is_safe_from_a_phone(tmp_path, folder, statuses):
+    (tmp_path / folder).mkdir(parents=True, exist_ok=True)
+    (tmp_path / folder / "mine.toml").write_text(MINE)
+    with SimulatedTable(tmp_path / "data", tmp_path / folder / "mine.toml") as table:
+        assert [ask(table, "PUT", data=MINE).status_code, ask(table, "DELETE").status_code] == statuses
+        assert ('id="rename"' in table.get("/boards/mine.toml").text) == (statuses[0] == 200)
+
+
+def test_a_trial_says_what_was_seen_and_warns_only_if_that_is_earned(table, run, monkeypatch):
+    monkeypatch.setattr("polar_race.table.play.trying.GAMES", 200)
+    for text, warned in ((CROWDED, False), (WALL, True)):
+        ask(table, "PUT", data=text)
+        assert table.view.tried is None
+        table.chore("try_board", board="mine.toml")
+        table.begin([1])
+        table.run_until(lambda: table.view.tried.figures)
+        assert table.view.tried.figures.sure_to_end is False
+        said = table.get("/boards/mine.toml").text
+        assert ("may never end" in said, "200. Every one of them ended" in said) == (warned, not warned)
+        Path("mine.toml").write_text(text, "utf-8")
+        assert ("may never end" in run("board", "check", "mine.toml", "--games", 20).stderr) == warned
+
+
+def test_a_phone_copies_changes_tries_prints_and_plays_a_board_while_another_edits_it(served, phone, font, monkeypatch):
+    monkeypatch.setattr("polar_race.table.play.trying.GAMES", 100)
+    page, other = phone(served.url), phone(served.url, locale="ru", size=(320, 640))
+    page.add_init_script(NO_REST)
+    page.goto(f"{served.url}/boards/dash")
+    page.fill("#copy [name=name]", "Our bears")
+    follow(page, "#copy-it")
+    other.goto(f"{page.url}/2")
+    with page.expect_navigation():
+        page.locator("#plan .space").nth(2).click(force=True)
+    page.get_by_text("Only a story").click()
+    page.fill("[name=text]", "Growl like a bear!")
+    page.locator("label:has([value=bear])").click()
+    is_usable(page)
+    follow(page, "#save")
+    other.click("label:has([value=back])")
+    other.click("#save")
+    expect(other.locator("#toast")).to_contain_text("изменил это поле")
+    expect(other.locator("[data-anyway]")).to_be_in_viewport()
+    assert served.view.boards["our-bears.toml"].effects[2].only_a_story
+
+    page.click("#try-4")
+    expect(page.locator("#tried")).to_contain_text(re.compile(r"about \d+ minutes"))
+    is_usable(page)
+    with page.expect_download() as download:
+        page.click("#print-rules-a4")
+    assert Path(download.value.path()).read_bytes().startswith(b"%PDF")
+    follow(page, "#play-on-it")
+    follow(page, "#start")
+    for value in (1, 2, 3, 4, 1):
+        served.act("roll", value=value)
+    expect(page.locator(".moment.now")).to_contain_text("Growl like a bear!")
+
+    page.goto(f"{served.url}/boards/our-bears.toml")
+    follow(page, "#delete")
+    follow(page, "#bring-back-1")
+    assert "# A ten-minute race" in ask(served, "GET", "our-bears.toml").text
+    page.set_input_files("[name=file]", {"name": "our-bears.toml", "mimeType": "text/plain", "buffer": MINE.encode()})
+    page.click("#upload-it")
+    follow(page, "[data-anyway]")
+    expect(page.locator("h1")).to_have_text("<b>Mine</b>")
