@@ -11,14 +11,21 @@ from polar_race.compass.calibration import parse_calibration
 from polar_race.compass.reader import Reader
 from polar_race.files import stored
 from polar_race.files.boards import load_board
+from polar_race.files.folder import DataFolder
 from polar_race.files.games import load_game
+from polar_race.files.hotspot import kept_hotspot
+from polar_race.files.journal.extras import Extras
 from polar_race.files.key import Key
+from polar_race.files.last_good import load_last_good
+from polar_race.files.running import find_running
 from polar_race.files.settings import load_layout, load_settings
 from polar_race.virtual.build import FIRST_BUILD, Build
+from tests.support.builders import shows_the_game
 from tests.support.recording import Recording
-from tests.support.tables import FOUR, SimulatedTable
+from tests.support.tables import BEARER, FOUR, SimulatedTable
 
 ONE = Path(__file__).parent / "1"
+SECOND_RELEASE = ONE.parent / "0.2"
 FINISHED = {"phase": "over", "positions": [36, 33], "out": [0], "winner": 1, "waiting": None}
 
 
@@ -81,3 +88,24 @@ def test_a_calibration_of_format_2():
     calibration = stored.read(path, parse_calibration)
     assert msgspec.json.decode(msgspec.json.encode(calibration)) == json.loads(path.read_text())
     assert (calibration.summary()["advice"], calibration.tag) == (["lopsided", "rubs"], "fa4aafa9")
+
+
+def test_a_data_folder_and_a_backup_of_release_0_2(tmp_path):
+    shutil.copytree(SECOND_RELEASE / "data", tmp_path / "copied")
+    for name in ("copied", "restored"):
+        with SimulatedTable(tmp_path / name) as table:
+            if name == "restored":
+                table.client.post("/api/restore", data=(SECOND_RELEASE / "backup.zip").read_bytes(), headers=BEARER)
+            assert (table.state["inputs"], table.notices) == ([1, 2, 1], [])
+            assert table.view.stored.extras == Extras(("seal", "owl"), "story.toml", True)
+            story = table.view.game.board.effects[2]
+            assert (story.only_a_story, story.picture, table.view.game.board) == (
+                True,
+                "bear",
+                table.view.boards["story.toml"],
+            )
+            assert (table.view.preferences.crushed_spin, shows_the_game(table)) == (True, True)
+            assert kept_hotspot(table.folder.hotspot).password == "sample-pass-word"
+    good = load_last_good(SECOND_RELEASE / "last-good.json")
+    assert (good.settings.play.brightness, good.spare_board.pole) == (35, 36)
+    assert find_running(DataFolder(SECOND_RELEASE, True)).port == 8080
