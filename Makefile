@@ -11,8 +11,9 @@ play: .venv/has-play
 kit: .venv/has-print
 	@$(BIN)/python hardware/kit.py $(ARGS)
 
+# numpy gets one thread, as in the product, and the processes that tests start need not compile it all again.
 test: .venv/has-test
-	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 $(ARGS)
+	OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses=3 --dist=worksteal $(ARGS)
 
 lint: .venv/has-lint .venv/js/has-lint
 	$(BIN)/ruff check .

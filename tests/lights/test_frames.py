@@ -4,6 +4,7 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from polar_race.files.boards import load_board
 from polar_race.files.settings import LightsSettings, load_layout
@@ -152,13 +153,13 @@ def test_brightness_speed_and_mute():
     dimmest, brightest = (frame(picture, LAYOUT, level, 5000) for level in (5, 100))
     assert sum(dimmest) < sum(brightest) / 10
     assert [bool(value) for value in dimmest] == [bool(value) for value in brightest]
-    assert scene._replace(speed=2.0).settles_at == pytest.approx(scene.settles_at / 2)
+    assert replace(scene, speed=2.0).settles_at == pytest.approx(scene.settles_at / 2)
     tones = [sounds.tone(scene, tick / 50) for tick in range(100)]
     assert sum(before == 0 and after == 659 for before, after in pairwise(tones)) == 4
-    assert not any(sounds.tone(scene._replace(mute=True), tick / 50) for tick in range(100))
+    assert not any(sounds.tone(replace(scene, mute=True), tick / 50) for tick in range(100))
 
 
 def test_a_phone_that_knocks_hides_no_balloon():
     scene = Scene(BOARD, replay(START, [1, 4, 2, 3]))
-    quiet, knocked = (draw(scene._replace(knocking=knocking), None, 0.6).spaces for knocking in (False, True))
+    quiet, knocked = (draw(replace(scene, knocking=knocking), None, 0.6).spaces for knocking in (False, True))
     assert [space for space in range(10) if quiet[space] == knocked[space]] == sorted(scene.game.state.positions)

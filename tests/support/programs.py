@@ -19,7 +19,9 @@ def need(names, how):
 
 
 def chromium():
-    return need(["chromium", "chromium-browser", "google-chrome"], "sudo apt install chromium")
+    return need(
+        ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"], "sudo apt install chromium"
+    )
 
 
 def micropython(name="micropython"):

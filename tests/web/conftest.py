@@ -60,6 +60,12 @@ class ServedTable(SimulatedTable):
             SimulatedTable.run(self, 0.06)
 
 
+@pytest.fixture(autouse=True)
+def _fewer_frames(monkeypatch):
+    """The virtual table's pixels go to each page five times a second, and not twenty-five."""
+    monkeypatch.setattr("polar_race_web.stream._FAST_TICK", 0.2)
+
+
 @pytest.fixture
 def served(tmp_path):
     (tmp_path / "short.toml").write_text(SHORT_BOARD)
@@ -84,6 +90,7 @@ def phone(browser):
     with ExitStack() as stack:
 
         def open_page(url, joined=True, size=(360, 640), **options):
+            options.setdefault("reduced_motion", "reduce")  # with no graphics card, animations are slow to draw
             viewport = {"width": size[0], "height": size[1]}
             context = stack.enter_context(browser.new_context(viewport=viewport, **options))
             page = context.new_page()

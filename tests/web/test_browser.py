@@ -44,6 +44,7 @@ def tap(page, selector):
 
 def test_two_phones_play_a_whole_game(served, phone):
     first, second = phone(served.url, reduced_motion="reduce"), phone(served.url, joined=False, locale="ru")
+    served.act("settings", values={"speed": 2})
     second.click(".to-join")
     second.wait_for_url(f"{served.url}/join")
     second.click("#knock")
@@ -198,7 +199,7 @@ def test_on_a_rose(served, phone):
 
 def test_balloons_hop_unless_motion_is_reduced_and_the_keyboard_plays(served, phone):
     served.begin([1, 2, 3, 4])
-    page, calm = phone(served.url), phone(served.url, reduced_motion="reduce")
+    page, calm = phone(served.url, reduced_motion="no-preference"), phone(served.url, reduced_motion="reduce")
     spy(page, "Element", "animate")
     calm.focus("#roll-2")
     calm.keyboard.press("Enter")
@@ -215,7 +216,8 @@ def test_balloons_hop_unless_motion_is_reduced_and_the_keyboard_plays(served, ph
     expect(page.locator("#says")).to_contain_text("The Pole")
 
 
-def test_the_virtual_table_shows_its_pixels_takes_its_buttons_and_plays_its_sounds(served, phone):
+def test_the_virtual_table_shows_its_pixels_takes_its_buttons_and_plays_its_sounds(served, phone, monkeypatch):
+    monkeypatch.setattr("polar_race_web.stream._FAST_TICK", 0.04)
     served.begin()
     page = phone(served.url, size=(1366, 768))
     spy(page, "AudioParam", "setValueAtTime")

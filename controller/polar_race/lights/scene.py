@@ -4,6 +4,8 @@ so a new input or an undo simply replaces the animation that was playing."""
 from enum import StrEnum
 from typing import NamedTuple
 
+import msgspec
+
 from polar_race.lights.beats import Beat, beats
 from polar_race.lights.patterns import Pattern
 from polar_race.rules.board import Board
@@ -59,7 +61,7 @@ class Needle(NamedTuple):
     fast: bool  # too fast for a lamp or an eye to follow
 
 
-class Scene(NamedTuple):
+class Scene(msgspec.Struct, frozen=True):
     """The table as the lights and the buzzer see it."""
 
     board: Board

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import product
 
 from polar_race.rules.geometry import Point
@@ -45,8 +46,8 @@ def seams(paper: Paper, size: float, draw: Draw, lights: Sequence[Spot]) -> tupl
     draw(scrap := paper.scrap())
     spots = [*lights, *(spot for each in scrap.lettering[0] for spot in _covering(each.corners))]
     flipped = [((y, x), radius) for (x, y), radius in spots]
-    downs = [_seam(at, size, spots) for at in _straight(size, paper.width - 2 * MARGIN)]
-    acrosses = [[(x, y) for y, x in _seam(at, size, flipped)] for at in _straight(size, paper.bottom - MARGIN)]
+    downs = [_seam(at, size, tuple(spots)) for at in _straight(size, paper.width - 2 * MARGIN)]
+    acrosses = [[(x, y) for y, x in _seam(at, size, tuple(flipped))] for at in _straight(size, paper.bottom - MARGIN)]
     return downs, acrosses
 
 
@@ -75,7 +76,8 @@ def _covering(corners: Sequence[Point]) -> list[Spot]:
     return [((middle.real, middle.imag), 0.56 * height) for middle in middles]
 
 
-def _seam(at: int, size: float, spots: Sequence[Spot]) -> Seam:
+@lru_cache(maxsize=16)  # it takes a Pi seconds, and a phone may ask for the same sheets again
+def _seam(at: int, size: float, spots: tuple[Spot, ...]) -> Seam:
     """The way down with the fewest bends, in steps of a millimetre, that keeps out of the spots if it can."""
     half, slopes = math.ceil(size / 2), (0, -1, 1)
     blocked = {

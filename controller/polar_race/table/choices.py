@@ -1,5 +1,7 @@
 """The settings that players choose at the table."""
 
+from msgspec.structs import replace
+
 from polar_race.files.preferences import PreferenceStore
 from polar_race.lights.scene import CueName
 from polar_race.table import commands as do
@@ -19,8 +21,8 @@ class Choices(Part):
 
     def show(self, view: View) -> View:
         chosen = self._store.current
-        scene = view.scene._replace(brightness=chosen.brightness, speed=chosen.speed, mute=chosen.mute)
-        return view._replace(preferences=chosen, scene=scene)
+        scene = replace(view.scene, brightness=chosen.brightness, speed=chosen.speed, mute=chosen.mute)
+        return replace(view, preferences=chosen, scene=scene)
 
     def _prefer(self, command: do.Prefer, now: float) -> None:
         self._store.change(command.values)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from polar_race.errors import NotStored, PolarRaceError
 from polar_race.lights.scene import Cue, CueName
 from polar_race.table.commands import AlreadyDone
@@ -36,4 +38,4 @@ class Cues(Part):
             if last is None or (last.name, last.seat) != (name, seat) or now - last.at > _FLICKER:
                 self._cue = Cue(name, now, seat)
             self._next = None
-        return view._replace(scene=view.scene._replace(cue=self._cue))
+        return replace(view, scene=replace(view.scene, cue=self._cue))

@@ -7,6 +7,8 @@ lets a phone in knows which.
 import math
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from polar_race.errors import NotNow
 from polar_race.files.key import Key
 from polar_race.lights.scene import CueName
@@ -43,7 +45,7 @@ class Joining(Part):
 
     def show(self, view: View) -> View:
         door = Door(self.knock, frozenset(self._admitted), self._key_changed_at)
-        return view._replace(door=door, scene=view.scene._replace(knocking=self.knock is not None))
+        return replace(view, door=door, scene=replace(view.scene, knocking=self.knock is not None))
 
     def _ask(self, command: do.AskToJoin, now: float) -> None:
         if command.ticket in self._admitted or (self.knock and self.knock.ticket == command.ticket):

@@ -4,6 +4,8 @@ from collections import deque
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from polar_race.files.notices import Code, Notice
 from polar_race.lights.frames import draw, frame
 from polar_race.lights.layout import Layout
@@ -79,7 +81,7 @@ class Lighting(Part):
         return ()
 
     def show(self, view: View) -> View:
-        return view._replace(lights=self._status)
+        return replace(view, lights=self._status)
 
     def _change(self, chosen: Output | str, on_trial: bool, now: float) -> None:
         if isinstance(chosen, str):

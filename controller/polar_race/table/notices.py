@@ -1,5 +1,7 @@
 """The notices that the page shows until someone dismisses them, or their cause ends."""
 
+from msgspec.structs import replace
+
 from polar_race.errors import NotStored, PolarRaceError
 from polar_race.files.notices import Notice, notice_of
 from polar_race.table import commands as do
@@ -38,4 +40,4 @@ class Notices(Part):
             self.add(notice)
 
     def show(self, view: View) -> View:
-        return view._replace(notices=tuple(self._notices[:_MOST]))
+        return replace(view, notices=tuple(self._notices[:_MOST]))

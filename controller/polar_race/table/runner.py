@@ -6,7 +6,7 @@ from functools import partial
 
 from polar_race.errors import NotNow, PolarRaceError
 from polar_race.table.inbox import Inbox, drain
-from polar_race.table.part import Part, Request
+from polar_race.table.part import LONGEST_REST, Part, Request
 from polar_race.table.view import Feed, View
 
 
@@ -16,12 +16,17 @@ class Runner:
     def __init__(self, parts: Sequence[Part], inbox: Inbox, feed: Feed) -> None:
         self._parts, self._inbox, self._feed, self._blank = parts, inbox, feed, feed.view
         self._handlers = {kind: handler for part in parts for kind, handler in part.handlers().items()}
+        # A step comes up to 200 times a second, so it passes over the parts that have nothing to do in it.
+        self._ticking, self._showing, self._hurrying = (
+            [part for part in parts if getattr(type(part), name) is not getattr(Part, name)]
+            for name in ("tick", "show", "period")
+        )
         self._waiting: list[tuple[Future[None], Future[View]]] = []  # a job, and the answer that waits for it
 
     def step(self, now: float) -> float:
         """Returns the seconds after which it should run again, if nothing arrives."""
         work: list[Callable[[], None]] = drain(self._inbox.calls)
-        work += [partial(self._tick, part, now) for part in self._parts]
+        work += [partial(self._tick, part, now) for part in self._ticking]
         work += [partial(self._obey, request, now) for request in drain(self._inbox.requests)]
         work += [self._publish, self._answer_those_waiting]
         errors = []
@@ -32,7 +37,7 @@ class Runner:
                 errors.append(error)
         if errors:
             raise errors[0]
-        return min(part.period() for part in self._parts)
+        return min((part.period() for part in self._hurrying), default=LONGEST_REST)
 
     def close(self) -> None:
         for _, answer in self._waiting:
@@ -74,6 +79,6 @@ class Runner:
 
     def _publish(self) -> None:
         view = self._blank
-        for part in self._parts:
+        for part in self._showing:
             view = part.show(view)
         self._feed.publish(view)

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
+from msgspec.structs import replace
+
 from polar_race.errors import NotAllowed, NotStored
 from polar_race.files.notices import Code, Notice, notice_of
 from polar_race.table.part import Part, Request
@@ -49,4 +51,4 @@ class Saving(Part):
 
     def show(self, view: View) -> View:
         unsaved = tuple(dict.fromkeys(notice for notice, _ in self._failures.values()))
-        return view._replace(notices=tuple(dict.fromkeys((*view.notices, *unsaved))), unsaved=unsaved)
+        return replace(view, notices=tuple(dict.fromkeys((*view.notices, *unsaved))), unsaved=unsaved)

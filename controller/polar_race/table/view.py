@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
+import msgspec
+
 from polar_race.compass.calibration import Calibration
 from polar_race.compass.failures import Cause
 from polar_race.compass.fairness import Tally
@@ -126,7 +128,7 @@ class Surveying(NamedTuple):
     ended: Literal["kept", "stopped"] | None = None
 
 
-class View(NamedTuple):
+class View(msgspec.Struct, frozen=True):
     """All that other threads may know of the table, at one moment. Each part fills in its own fields."""
 
     scene: Scene

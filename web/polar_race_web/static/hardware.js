@@ -72,10 +72,22 @@ function wire(button) {
 if (panel) {
   const leds = all("[data-spot]", panel);
   const parts = all("[data-part]", panel);
+  let latest, inView;
+  // It comes 25 times a second, and each attribute that is set makes the browser paint again.
+  const set = (element, name, value) => element.getAttribute(name) === value || element.setAttribute(name, value);
+  const draw = () => {
+    if (!latest || !inView) return;
+    turn(panel.querySelector(".true-arrow"), latest.arrow);
+    for (const led of leds) set(led, "fill", `rgb(${latest.pixels[latest.spots[led.dataset.spot]].map(seen)})`);
+  };
+  new IntersectionObserver((changes) => {
+    inView = changes.at(-1).isIntersecting;
+    draw();
+  }).observe(one("#leds"));
   on("virtual", (detail) => {
-    turn(panel.querySelector(".true-arrow"), detail.arrow);
-    for (const led of leds) led.setAttribute("fill", `rgb(${detail.pixels[detail.spots[led.dataset.spot]].map(seen)})`);
-    for (const part of parts) part.setAttribute("aria-pressed", detail.broken.includes(part.dataset.part));
+    latest = detail;
+    draw();
+    for (const part of parts) set(part, "aria-pressed", String(detail.broken.includes(part.dataset.part)));
     sound(detail.tones);
   });
   for (const part of parts) {

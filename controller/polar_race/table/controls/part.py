@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from polar_race.compass.decisions import Refused, Why, Wind
 from polar_race.files.preferences import PreferenceStore
 from polar_race.lights.scene import CueName, Showing
@@ -105,7 +107,7 @@ class Controls(Part):
         switches = menu.switches(view.preferences) if showing is Showing.MENU else ()
         if showing is Showing.BUTTONS:
             switches = tuple(pips in self._trial.tried.seen for pips in range(1, 7))
-        return view._replace(scene=view.scene._replace(showing=showing, step=step, switches=switches))
+        return replace(view, scene=replace(view.scene, showing=showing, step=step, switches=switches))
 
     def period(self) -> float:
         return 0.005 if self._debouncer.unsettled else LONGEST_REST

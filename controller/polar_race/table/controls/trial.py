@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from polar_race.errors import NotNow
 from polar_race.lights.scene import CueName
 from polar_race.table import chores
@@ -39,7 +41,7 @@ class ButtonTrial(Part):
             self._end()
 
     def show(self, view: View) -> View:
-        return view._replace(buttons=self.tried)
+        return replace(view, buttons=self.tried)
 
     def _switch(self, command: chores.TryButtons, now: float) -> None:
         if not command.on:

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from concurrent.futures import Future
 from functools import partial
 
+from msgspec.structs import replace
+
 from polar_race.errors import Changed, Missing, NotNow
 from polar_race.files.own_boards import NO_SUCH_BOARD, OwnBoards, stamp_of
 from polar_race.files.shelf import Shelf
@@ -47,7 +49,7 @@ class Boards(Part):
         return ()
 
     def show(self, view: View) -> View:
-        return view._replace(boards=self.offered, unreadable_boards=self._shelf.unreadable)
+        return replace(view, boards=self.offered, unreadable_boards=self._shelf.unreadable)
 
     def _put(self, command: do.PutBoard, now: float) -> None:
         path = self._files.path(command.name)

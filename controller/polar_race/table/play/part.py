@@ -90,15 +90,16 @@ class Play(Part):
 
     def show(self, view: View) -> View:
         game, last = self.current.game, self._last
-        scene = view.scene._replace(
+        scene = replace(
+            view.scene,
             board=game.board if game else self._boards.own,
             game=game,
             since=self._shown_at,
             spinner=_crushed_spinner(self.current.stored) if view.preferences.crushed_spin else None,
             animated=last is not None and not isinstance(last.command, do.Undo),
         )
-        return view._replace(
-            version=self.current.version, stored=self.current.stored, scene=scene, last_board=self.last_board
+        return replace(
+            view, version=self.current.version, stored=self.current.stored, scene=scene, last_board=self.last_board
         )
 
     def _is_repeat(self, request: Request) -> bool:

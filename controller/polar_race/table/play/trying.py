@@ -4,6 +4,8 @@ from concurrent.futures import Future
 from functools import partial
 from random import Random
 
+from msgspec.structs import replace
+
 from polar_race.errors import Missing
 from polar_race.files.own_boards import NO_SUCH_BOARD
 from polar_race.rules.trials import Trial
@@ -31,7 +33,7 @@ class Trying(Part):
     def show(self, view: View) -> View:
         """What was found of a board says nothing once it has been changed."""
         tried = self._tried
-        return view._replace(tried=tried if tried and view.boards.get(tried.name) is tried.board else None)
+        return replace(view, tried=tried if tried and view.boards.get(tried.name) is tried.board else None)
 
     def _begin(self, command: chores.TryBoard, now: float) -> None:
         if (board := self._boards.offered.get(command.board)) is None:

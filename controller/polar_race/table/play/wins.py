@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import Future
 from functools import partial
 
+from msgspec.structs import replace
+
 from polar_race.errors import PolarRaceError
 from polar_race.files.journal.games import PastGame
 from polar_race.rules.names import as_seen, needs_its_colour
@@ -45,7 +47,7 @@ class Winners(Part):
         wins, names = self._wins + Counter([_who(players, colours, winner)]), self._names | here
         shown = sorted(wins, key=lambda who: (who not in here, -wins[who]))[:_MOST_SHOWN]  # never without the winner
         lines = (Wins(names[who], who[1], wins[who]) for who in shown)
-        return view._replace(wins=tuple(sorted(lines, key=lambda line: -line.games)))
+        return replace(view, wins=tuple(sorted(lines, key=lambda line: -line.games)))
 
     def _count(self, up_to: int, read: Future[list[PastGame]]) -> None:
         before, self._counted, self._counting = self._counted, up_to, False

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from polar_race.errors import NotNow
 from polar_race.radio import Link, Network, Security
 from polar_race.table import chores
@@ -22,7 +24,7 @@ class Wifi(Part):
 
     def show(self, view: View) -> View:
         keeper = self._keeper
-        return view._replace(wifi=keeper.status._replace(trying=keeper.trying)) if keeper else view
+        return replace(view, wifi=keeper.status._replace(trying=keeper.trying)) if keeper else view
 
     def _look_round(self, command: chores.LookRound, now: float) -> None:
         if self._keeper:

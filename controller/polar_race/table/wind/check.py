@@ -3,6 +3,8 @@
 import math
 from itertools import islice
 
+from msgspec.structs import replace
+
 from polar_race.compass.geometry import direction_at
 from polar_race.compass.trust import Event, Trust
 from polar_race.errors import NotNow
@@ -31,7 +33,7 @@ class WindCheck(Part):
             self._read = self._current.game, self._compass.gap_at
 
     def show(self, view: View) -> View:
-        return view._replace(last_wind=self._last_wind())
+        return replace(view, last_wind=self._last_wind())
 
     def _last_wind(self) -> LastWind | None:
         game = self._current.game

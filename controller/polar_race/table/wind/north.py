@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from polar_race.compass.calibration import HAND_ERROR, PEG_ERROR, Calibration, mirrored
 from polar_race.compass.failures import Cause
 from polar_race.compass.geometry import direction_at
@@ -40,7 +42,7 @@ class Correcting(Part):
             self._last = None
 
     def show(self, view: View) -> View:
-        return view._replace(correction=self._standing)
+        return replace(view, correction=self._standing)
 
     @property
     def _standing(self) -> Correction | None:

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from polar_race.compass.decisions import Decision, Fault, Refused, Why, Wind
 from polar_race.compass.failures import Cause
 from polar_race.compass.geometry import sector_at
@@ -95,14 +97,15 @@ class WindCompass(Part):
 
     def show(self, view: View) -> View:
         status, compass = self.status, self._compass
-        return view._replace(
+        return replace(
+            view,
             wind=status,
             calibration=compass.store.calibration,
             magnet_off=compass.magnet_off,
             mended=compass.mended,
             last_advice=compass.last_advice,
             tally=self._log.tally,
-            scene=view.scene._replace(task=status.task(view.stored)),
+            scene=replace(view.scene, task=status.task(view.stored)),
         )
 
     def period(self) -> float:

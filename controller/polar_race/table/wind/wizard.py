@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from concurrent.futures import Future
 from functools import partial
 
+from msgspec.structs import replace
+
 from polar_race.compass.calibration import Calibration, mirrored, same_hand
 from polar_race.compass.failures import Cause
 from polar_race.compass.health import magnet_went
@@ -60,7 +62,7 @@ class Wizard(Part):
         self._ending = self._ending if self._swapped else Ending()
 
     def show(self, view: View) -> View:
-        return view._replace(calibrating=self.run.progress() if self.run else None, ending=self._ending)
+        return replace(view, calibrating=self.run.progress() if self.run else None, ending=self._ending)
 
     def _start(self, command: do.Calibrate, now: float) -> None:
         if not self._hearing.hears:

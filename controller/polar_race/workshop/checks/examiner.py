@@ -6,6 +6,8 @@ from concurrent.futures import Future
 from functools import partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from polar_race.compass.trust import Trust
 from polar_race.devices.panel import Panel
 from polar_race.devices.pico import NOT_YET, Pico
@@ -70,7 +72,7 @@ class Examiner(Part):
         return ()
 
     def show(self, view: View) -> View:
-        return view._replace(health=self._health)
+        return replace(view, health=self._health)
 
     def _glance(self, now: float) -> None:
         view, panel, self._glance_at = self._view, self._parts.panel, now + _GLANCE

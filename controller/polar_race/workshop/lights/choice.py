@@ -68,7 +68,7 @@ class LightsChoice(Part):
         }
 
     def show(self, view: View) -> View:
-        return view._replace(lights_setup=self._setup)
+        return replace(view, lights_setup=self._setup)
 
     def reload(self, from_file: LightsSettings | str) -> None:
         """The settings file has been read again, or could not be."""

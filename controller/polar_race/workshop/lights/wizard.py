@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from polar_race.errors import NotNow, PolarRaceError
 from polar_race.files.lights import Threading
@@ -60,8 +60,8 @@ class LightsWizard(Part):
             self._stop()
 
     def show(self, view: View) -> View:
-        scene = view.scene._replace(pattern=self._pattern) if self._state.layout else view.scene
-        return view._replace(survey=self._state, scene=scene)
+        scene = replace(view.scene, pattern=self._pattern) if self._state.layout else view.scene
+        return replace(view, survey=self._state, scene=scene)
 
     def _begin(self, command: chores.BeginSurvey, now: float) -> None:
         if self._state.layout:
