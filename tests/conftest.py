@@ -6,7 +6,6 @@ from random import Random
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
-from werkzeug.routing import Rule
 
 from polar_race.cli import live
 from polar_race.cli.main import cli
@@ -43,13 +42,7 @@ def _own_world(tmp_path_factory):
         patch.setattr("adafruit_lis3mdl.sleep", lambda _: None)
         patch.setattr("polar_race.cli.options.on_a_pi", lambda: False)
         patch.setattr("polar_race.workshop.hardware.Random", lambda: Random(0))
-        patch.setattr(Rule, "_compile_builder", _when_first_used(Rule._compile_builder))
         yield
-
-
-def _when_first_used(compile_builder):
-    """Werkzeug compiles a function for each route, to build its address. That was half of making a table's app."""
-    return lambda rule, option: lambda *given, **named: compile_builder(rule, option)(*given, **named)
 
 
 @pytest.fixture

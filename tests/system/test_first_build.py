@@ -137,7 +137,7 @@ def test_the_game_is_played_to_its_winner(table, record_property):
     state = table.play()
     assert (state["game"]["phase"], len(state["game"]["out"]), state["notices"]) == ("over", 3, [])
     assert table.winds == sum(isinstance(given, str) for given in state["inputs"]) >= 3
-    assert re.search(rf"<h1>.*{FOUR[state['game']['winner']]}.* wins", table.guest.call("request", "/")[1])
+    assert re.search(rf"<h1.*{FOUR[state['game']['winner']]}.* wins", table.guest.call("request", "/")[1])
     assert table.service("NRestarts") == "0"
     record_property(
         "The game: inputs · winds, all right · spins refused",

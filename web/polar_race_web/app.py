@@ -1,7 +1,10 @@
 """The Flask app."""
 
+from collections.abc import Callable
+
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
+from werkzeug.routing import Rule
 
 from polar_race.devices.network import in_numbers
 from polar_race.errors import Changed, Missing, NotNow, NotStored, PolarRaceError, TooLarge
@@ -23,8 +26,17 @@ from polar_race_web.upkeep import upkeep
 from polar_race_web.workshop import workshop
 
 
+class _QuickRule(Rule):
+    """Werkzeug compiles two functions for each route, to build its address. That can wait until one is needed."""
+
+    def _compile_builder(self, append_unknown: bool = True) -> Callable[..., tuple[str, str]]:
+        compile_it = super()._compile_builder
+        return lambda *given, **named: compile_it(append_unknown)(*given, **named)
+
+
 def create_app(context: Context, streams: Streams | None = None) -> Flask:
     app, streams = Flask(__name__), streams or Streams(context)
+    app.url_rule_class = _QuickRule
     app.config["MAX_CONTENT_LENGTH"] = SMALL_BODY
     guard(app, context)
     allow(Who.ANYONE)(app.view_functions["static"])
