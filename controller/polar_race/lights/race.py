@@ -29,9 +29,8 @@ def draw_race(picture: Picture, scene: Scene, game: Game, now: float) -> None:
         _ask_for_wind(picture, scene.task)
         if scene.spinner is not None:
             picture.seats[scene.spinner] = _asking(scene.task, colours[scene.spinner], waited)
-        if danger := fatal_roll(game):  # so many red spaces lead to the Pole
-            for step in range(1, danger + 1):
-                picture.tint(positions[prompt.seat] + step, RED, 0.35)
+        if fatal_roll(game):  # the spaces on the way stay as they are, or they would pass for the red balloon
+            picture.tint(game.board.pole, RED, 0.2 + 0.5 * wave(waited, 1.4))
     for seat, look in looks.items():
         picture.spaces[positions[seat]] = look
     if grounded := [seat for seat in looks if positions[seat] == LAUNCH_FIELD]:

@@ -50,7 +50,7 @@ class Door(NamedTuple):
 
     knock: Knock | None = None
     admitted: frozenset[str] = frozenset()  # tickets, which are secret
-    key_changed_at: float = -math.inf
+    key_changed_at: float = -math.inf  # so that a new key makes a new view, and streams notice it
 
     def is_asking(self, ticket: str | None) -> bool:
         return self.knock is not None and hmac.compare_digest(self.knock.ticket.encode(), (ticket or "").encode())
