@@ -47,9 +47,11 @@ class LastGood(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 def load_last_good(path: Path) -> LastGood | None:
     try:
-        return stored.read(path, stored.parser(LastGood))
+        good = stored.read(path, stored.parser(LastGood))
+        stored_board(good.board)
     except PolarRaceError:
         return None
+    return good
 
 
 def keep_last_good(path: Path, settings: Settings, board: Board) -> None:
