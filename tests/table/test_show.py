@@ -5,6 +5,7 @@ import re
 import pytest
 
 from polar_race.files.journal.games import PastGame
+from polar_race.rules import events as ev
 from polar_race.text import ending
 from polar_race.text.catalog import language
 from tests.support.scenes import played
@@ -102,3 +103,22 @@ def test_past_games_say_which_are_unfinished_and_lead_back(table):
     assert ("left unfinished" in first, "still being played" in second, 'class="button" href="/games"' in first) == (
         True,
     ) * 3
+
+
+def test_the_rules_page_tells_what_happens_in_games(table):
+    events = [(game, event) for seed in range(120) for game in played(seed, 6) for event in game.events]
+    happens = {
+        "be pushed into the red spaces": lambda game, e: (
+            getattr(e, "cause", "") == "push" and game.board.in_vortex(e.end)
+        ),
+        "just rest there": lambda game, e: isinstance(e, ev.Rested),
+        "or 1 after a wind": lambda game, e: (
+            isinstance(e, ev.Pushed) and isinstance(game.events[0], ev.Blown) and e.strength == 1
+        ),
+        "the nearest free space before that": lambda game, e: isinstance(e, ev.Pushed) and e.blocked,
+        "past the Pole, stay": lambda game, e: getattr(e, "why", "") == "beyond-pole",
+    }
+    page = table.client.get("/rules").text
+    for words, is_it in happens.items():
+        assert (words in page, any(is_it(*pair) for pair in events)) == (True, True), words
+    assert ("east is the way" in page, "Signs on the chart" in page) == (True, True)

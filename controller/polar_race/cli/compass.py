@@ -192,9 +192,8 @@ def _store(folder: DataFolder) -> CalibrationStore:
         options.warn(notice)
 
     store = CalibrationStore(folder, notify)
-    if (
-        store.unsaved and store.trust is Trust.NO_NORTH
-    ):  # a damaged note has been set aside, and its doubt must outlive it
+    # A damaged note has been set aside, and its doubt must outlive it.
+    if store.unsaved and store.trust is Trust.NO_NORTH:
         with suppress(NotStored):
             store.save()
     return store

@@ -113,7 +113,7 @@ def _start(
         answers = stack.enter_context(serving(create_app(Context(host, running.password)), listener))
         if bare := service.passed_socket():
             stack.enter_context(leading_on(bare, port))
-        stack.callback(lambda: host.table.feed.close())  # first, so that the streams end
+        stack.callback(host.close)  # before the server, so that its streams end
         outer.enter_context(stack.pop_all())
     return _Started(host, service.Watchdog(lambda: host.rounds() | {"http": answers()}))
 

@@ -74,6 +74,8 @@ class Host:
 
     def close(self) -> None:
         with self._changing:
+            if self._stopped:
+                return
             self._stopped = True
             self._running.close()
         self.log.add("stopped")

@@ -16,10 +16,11 @@ let audio, notes, speaking, next, giveUp, lastPrompt;
 export const isVoice = () => button?.getAttribute("aria-pressed") === "true";
 const isHeard = () => isVoice() && !one("#muted").textContent && !document.hidden;
 
-// One that needs no internet, if there is one.
+// One that needs no internet, if there is one, and of those the phone's usual one.
 function voice() {
   const voices = (speech?.getVoices() ?? []).filter(({ lang }) => lang.toLowerCase().startsWith(language));
-  return voices.find(({ localService }) => localService) ?? voices[0];
+  const own = voices.filter(({ localService }) => localService);
+  return own.find((each) => each.default) ?? own[0] ?? voices[0];
 }
 
 function say(text) {

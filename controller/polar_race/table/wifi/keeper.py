@@ -1,6 +1,7 @@
 """Decides when the hotspot opens and closes, and tries the network that a phone has picked."""
 
 import math
+import threading
 from typing import NamedTuple
 
 from polar_race.files.hotspot import ADDRESS, Hotspot
@@ -33,7 +34,7 @@ class Keeper:
     def __init__(self, radio: Radio) -> None:
         self.status = WifiStatus()
         self.hotspot: Hotspot | None = None  # what the next one is opened with
-        self._radio = radio
+        self._radio, self._stepping = radio, threading.Lock()
         self._opened_with: Hotspot | None = None
         self._opens_at: float | None = None
         self._phone_seen_at = self._scanned_at = self._scan_until = -math.inf
@@ -53,6 +54,10 @@ class Keeper:
         self._scan_until = now + 2 * _SCAN_EVERY
 
     def step(self, now: float) -> float:
+        with self._stepping:  # after a restore, the last table's thread may not have ended yet
+            return self._step(now)
+
+    def _step(self, now: float) -> float:
         try:
             self.status = self.status._replace(sight=self._radio.look())
             self._act(self.status.sight, now)
