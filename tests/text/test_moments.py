@@ -20,6 +20,7 @@ from polar_race.text import ending, narrate, terms
 from polar_race.text.catalog import language
 from polar_race.text.moments import moments
 from polar_race_web import drawing
+from polar_race_web.gusts import gusts_of
 from tests.support.scenes import inputs_up_to, played
 
 BOARD, EN = load_board("arctic"), language("en")
@@ -125,7 +126,7 @@ def test_a_winds_label_is_large_in_view_beside_its_own_space_and_hides_no_target
     for rose in (space for space in board.space if space.winds):
         game = new_game(board, "ab")
         state = State((rose.number, 0), (0, 0), Prompt(0, "wind"), ())
-        gusts = drawing.gusts(type(game)(board, game.players, game.colours, state, 1))
+        gusts = gusts_of(type(game)(board, game.players, game.colours, state, 1))
         (*middle, zoom), radius = gusts.close_up, 10 * gusts.size
         assert 13 * gusts.size * zoom * 290 / 220 > 15, "pixels, on a chart of 290"
         for wind, place in gusts.labels.items():

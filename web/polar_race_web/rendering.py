@@ -23,6 +23,7 @@ from polar_race.text.catalog import LANGUAGES, Language
 from polar_race.text.moments import moments
 from polar_race.workshop.checks.table import NO_RADIO, button_name
 from polar_race_web import drawing
+from polar_race_web.gusts import faces_for, gusts_of
 
 # The parts of each screen that follow the table. Each is a block in templates/parts/SCREEN.html.
 FOR_THE_JOINED = ("health", "sensor", "lights", "buttons", "wifi", "board")
@@ -48,6 +49,7 @@ def environment() -> jinja2.Environment:
     jinja.globals.update(daemons=daemons, ending=ending, moments=moments, highlights=highlights, places=places)
     jinja.globals.update(FACES=FACES, WIND_OF_DIE=WIND_OF_DIE, Space=Space, fatal_roll=fatal_roll)
     jinja.globals.update(PICTURES=PICTURES, pictures_name=pictures_name, trials=trials)
+    jinja.globals.update(gusts_of=gusts_of, faces_for=faces_for)
     jinja.globals.update(RULES=rules.RULES, MAX_NAME=MAX_NAME)
     jinja.globals["art"] = jinja.get_template("art.html").module
     return jinja
