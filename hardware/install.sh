@@ -102,7 +102,8 @@ service_property() {
 
 page_loads() {
     local address
-    address=$(ss --no-header --listening --tcp --numeric --processes |
+    # Its other socket is on the hotspot's address, which the Pi may not have now.
+    address=$(ss --no-header --listening --tcp --numeric --processes | grep -vF ' 10.42.0.1:80 ' |
         awk -v owner="pid=$(service_property MainPID)," 'index($0, owner) { sub(/^\*/, "localhost", $4); print $4; exit }')
     [ -n "$address" ] && curl --fail --fail-early --silent --globoff --noproxy '*' --max-time 30 \
         --output /dev/null "http://$address/api/state" --output /dev/null "http://$address/"

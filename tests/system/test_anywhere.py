@@ -74,7 +74,7 @@ def test_with_no_known_wifi_it_opens_a_hotspot_whose_bare_address_leads_to_the_p
     seconds = table.guest.call("now") - int(table.service("ActiveEnterTimestampMonotonic")) / 1e6
     record_property("Service start to hotspot", f"{seconds:.0f} s")
     (ours,) = (each for each in table.phone.sees().split("\nBSS ") if hotspot(table)[0] in each)
-    assert re.findall(r"(?:ciphers?|suites): (.*)", ours) == ["CCMP", "CCMP", "PSK"] or "PSK/SHA-256" in ours, ours
+    assert re.findall(r"(?:ciphers?|suites): (\w+)", ours) == ["CCMP", "CCMP", "PSK"], ours
     assert not re.search("TKIP|SAE|MFP", ours), ours
     table.phone.join(*hotspot(table))
     status, address, text = table.phone.open("http://10.42.0.1")
@@ -84,6 +84,7 @@ def test_with_no_known_wifi_it_opens_a_hotspot_whose_bare_address_leads_to_the_p
     table.phone.open(f"{AWAY}/join?key={table.key()}")
     health = json.loads(table.phone.open(f"{AWAY}/api/health")[2])
     (network,) = (check for check in health["checks"] if check["part"] == "network")
+    assert table.phone.open(f"{AWAY}/api/print/join.pdf", options="--output /run/join.pdf")[0] == 200
     assert (health["commit"], network["says"]) == ("0123abc", f"{AWAY}/, on the table's own hotspot")
 
 

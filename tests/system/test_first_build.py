@@ -181,7 +181,8 @@ def test_figures_in_play(table, record_property):
 def test_it_serves_both_kinds_of_address(table, record_property):
     guest = table.guest
     guest.run("""sed -i '0,/^# host = ""/s//host = "::"/' /etc/polar-race/settings.toml""")
-    guest.run("nmcli device set wlan0 managed no && ip address add 192.0.2.7/24 dev wlan0 && ip link set wlan0 up")
+    guest.run("nmcli device set wlan0 managed no && sleep 2 && ip address flush dev wlan0")  # the hotspot's
+    guest.run("ip address add 192.0.2.7/24 dev wlan0 && ip link set wlan0 up")
     guest.run("systemctl stop polar-race && sync && echo 3 >/proc/sys/vm/drop_caches")
     table.restart()
     assert [guest.call("request", "/api/state", None, "", host)[0] for host in ("127.0.0.1", "::1")] == [200, 200]

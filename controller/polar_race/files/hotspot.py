@@ -10,7 +10,7 @@ from polar_race.files import disk, stored
 from polar_race.files.notices import Code, Notify
 from polar_race.files.permissions import is_shut
 
-ADDRESS = "10.42.0.1"  # the table's, on its hotspot. hardware/polar-race.socket names it too.
+ADDRESS = "10.42.0.1"  # the table's, on its hotspot. The installer and its socket name it too.
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that can be taken for another
 
 
