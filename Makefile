@@ -5,7 +5,7 @@ JS := .venv/js/node_modules/.bin
 
 .PHONY: play kit test lint release-checks system-test bench soak pictures
 
-play: .venv/has-play
+play: .venv/has-print
 	@$(BIN)/polar-race play --show-key $(ARGS)
 
 kit: .venv/has-print
@@ -43,14 +43,8 @@ $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("polar-race needs Python 3.11 or later. Name one, as in: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
-INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check --editable
-
-.venv/has-play: pyproject.toml | $(BIN)/pip
-	$(INSTALL) .
-	@touch $@
-
 .venv/has-print .venv/has-test .venv/has-lint .venv/has-release: .venv/has-%: pyproject.toml | $(BIN)/pip
-	$(INSTALL) '.[$*]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
 	@touch $@
 
 .venv/js/has-lint: Makefile | $(BIN)/pip
