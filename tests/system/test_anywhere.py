@@ -73,7 +73,8 @@ def test_with_no_known_wifi_it_opens_a_hotspot_whose_bare_address_leads_to_the_p
     until_hotspot(table)
     seconds = table.guest.call("now") - int(table.service("ActiveEnterTimestampMonotonic")) / 1e6
     record_property("Service start to hotspot", f"{seconds:.0f} s")
-    (ours,) = (each for each in table.phone.sees().split("\nBSS ") if hotspot(table)[0] in each)
+    name, _ = hotspot(table)
+    ours = table.guest.until("a scan that finds the hotspot", lambda: table.phone.sees(name), every=1)
     assert re.findall(r"(?:ciphers?|suites): (\w+)", ours) == ["CCMP", "CCMP", "PSK"], ours
     assert not re.search("TKIP|SAE|MFP", ours), ours
     table.phone.join(*hotspot(table))

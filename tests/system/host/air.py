@@ -51,10 +51,11 @@ class Router(_Device):
 class Phone(_Device):
     name, radio = "phone", "wlan2"
 
-    def sees(self):
-        """The networks in the air, as `iw` describes them."""
+    def sees(self, name):
+        """That network, as `iw` describes it, or "". One scan may miss it."""
         self.run(f"ip link set {self.radio} up")
-        return self.run(f"iw dev {self.radio} scan flush")[1]
+        networks = self.run(f"iw dev {self.radio} scan flush")[1].split("\nBSS ")
+        return next((each for each in networks if name in each), "")
 
     def join(self, ssid, password):
         self.switch_off()
