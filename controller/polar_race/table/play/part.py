@@ -41,6 +41,7 @@ class Play(Part):
         self.moved_at = self._shown_at = clock()  # when the last move was taken, and when it was safe and shown
         self._boards, self._die, self._cues, self._clock = boards, die, cues, clock
         self._knows_the_date = knows_the_date
+        self._spinner: tuple[StoredGame | None, int | None] = (None, None)  # a game, and who spins in it
         self._last: Request | None = None  # the last move
         self._tried_at = -math.inf  # the last roll for a handed seat, if it was refused
         self._no_spins_at = self.moved_at
@@ -95,7 +96,7 @@ class Play(Part):
             board=game.board if game else self._boards.own,
             game=game,
             since=self._shown_at,
-            spinner=_crushed_spinner(self.current.stored) if view.preferences.crushed_spin else None,
+            spinner=self._who_spins() if view.preferences.crushed_spin else None,
             animated=last is not None and not isinstance(last.command, do.Undo),
         )
         return replace(
@@ -120,6 +121,13 @@ class Play(Part):
     def _play_again(self, command: do.PlayAgain, now: float) -> None:
         last = self.current.started()
         self._start(last._replace(game=new_game(last.game.board, last.game.players, last.game.colours)))
+
+    def _who_spins(self) -> int | None:
+        """Finding out walks the whole game, and `show` comes 200 times a second in mid-spin."""
+        stored = self.current.stored
+        if stored is not self._spinner[0]:
+            self._spinner = stored, _crushed_spinner(stored)
+        return self._spinner[1]
 
     def _start(self, stored: StoredGame) -> None:
         self.current.start(stored._replace(extras=replace(stored.extras, clock_was_set=self._knows_the_date())))

@@ -32,6 +32,8 @@ def set_up(action: NewGame, boards: Mapping[str, Board]) -> StoredGame:
 
 def last_board(stored: StoredGame | None, boards: Mapping[str, Board]) -> str | None:
     """The name under which the last game's board is offered, if it still is."""
-    if stored is None or stored.extras.board in boards:
-        return stored.extras.board if stored else None
+    if stored is None:
+        return None
+    if stored.extras.board in boards:
+        return stored.extras.board
     return next((name for name, board in boards.items() if board == stored.game.board), None)
