@@ -6,13 +6,17 @@ import sys
 from tests.support.programs import PROJECT, need
 
 
+def assert_that_systemd_accepts(*units):
+    verify = [need(["systemd-analyze"], "sudo apt install systemd"), "verify", *units]
+    done = subprocess.run(verify, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "polar-race" not in done.stderr, done.stderr
+
+
 def test_systemd_accepts_the_service(tmp_path):
     unit = (PROJECT / "hardware/polar-race.service").read_text()
     (tmp_path / "polar-race.service").write_text(unit.replace("/opt/polar-race/bin/polar-race", sys.executable))
-    verify = [need(["systemd-analyze"], "sudo apt install systemd"), "verify", tmp_path / "polar-race.service"]
-    done = subprocess.run(verify, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    assert "polar-race.service" not in done.stderr, done.stderr
+    assert_that_systemd_accepts(tmp_path / "polar-race.service")
     assert "network" not in "".join(line for line in unit.splitlines() if not line.startswith("#"))
 
 
@@ -20,7 +24,4 @@ def test_systemd_accepts_the_units_that_keep_the_wifi(tmp_path):
     units = [tmp_path / f"polar-race-keep-wifi.{kind}" for kind in ("path", "service")]
     for unit in units:
         unit.write_text((PROJECT / "hardware" / unit.name).read_text().replace("/usr/bin/python3", sys.executable))
-    verify = [need(["systemd-analyze"], "sudo apt install systemd"), "verify", *units]
-    done = subprocess.run(verify, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    assert "polar-race" not in done.stderr, done.stderr
+    assert_that_systemd_accepts(*units)

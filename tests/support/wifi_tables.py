@@ -7,11 +7,12 @@ from tests.support.tables import SimulatedTable
 
 
 class WifiTable(SimulatedTable):
-    """Its `air` has the home network in range, and knows it."""
+    """Its `air` has the home network in range."""
 
-    def __init__(self, root, **others):
+    def __init__(self, root, knows_home=True, **others):
         self.air = Air()
-        self.air.known[HOME.ssid] = self.air.near[HOME]
+        if knows_home:
+            self.air.known[HOME.ssid] = self.air.near[HOME]
         super().__init__(root, wifi=WifiManager(self.air), host="192.168.1.23", **others)
 
     def start(self):

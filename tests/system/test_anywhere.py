@@ -46,10 +46,6 @@ def until_hotspot(table, seconds=120, every=3):
     return table.guest.call("now") - began
 
 
-def until_home(table, seconds=120):
-    table.guest.until("the home network", table.router.reaches_the_table, seconds, every=3)
-
-
 def hotspot(table):
     kept = json.loads(table.guest.run(f"cat {DATA}/hotspot.json"))
     return kept["name"], kept["password"]
@@ -112,7 +108,7 @@ def test_a_wrong_password_brings_the_hotspot_back(table, record_property):
 
 def test_the_right_one_takes_it_home_and_no_password_is_in_a_log(table):
     pick(table, AWAY, PASSWORD)
-    until_home(table)
+    table.router.until_it_reaches_the_table()
     table.guest.until("the profile", lambda: table.guest.run("ls /etc/NetworkManager/system-connections"))
     units = "--unit=polar-race --unit=NetworkManager --unit=wpa_supplicant --unit=polkit"
     logs = table.guest.run(f"journalctl --no-pager --all {units}; cat /var/lib/polar-race/table.log")
@@ -127,7 +123,7 @@ def test_a_trial_of_the_hotspot_ends_on_a_tap(table, record_property):
     table.guest.until("the banner", lambda: "The hotspot works." in table.phone.open(f"{AWAY}/api/page")[2], 20)
     began = table.guest.call("now")
     assert table.phone.open(f"{AWAY}/api/actions", {"type": "end_hotspot_trial"})[0] == 200
-    until_home(table, 55)
+    table.router.until_it_reaches_the_table(55)
     record_property("The end of a trial, to home", f"{table.guest.call('now') - began:.0f} s")
     assert "a phone reached the table" in table.guest.call("request", "/workshop/hotspot", None, table.key())[1]
     table.phone.switch_off()
@@ -140,7 +136,7 @@ def test_a_trial_ends_with_the_process_and_needs_no_help_from_the_next(table):
     guest.run("systemctl kill --signal=KILL --kill-whom=main polar-race && systemctl stop polar-race")
     guest.until("the home network", lambda: connection(table).startswith("polar-race-wifi"), 55, every=3)
     table.restart()
-    until_home(table)
+    table.router.until_it_reaches_the_table()
 
 
 def test_a_phone_that_uses_the_hotspot_holds_it_and_a_silent_device_does_not(table):
@@ -157,7 +153,7 @@ def test_a_phone_that_uses_the_hotspot_holds_it_and_a_silent_device_does_not(tab
     # From here on the phone stands for a WLED box, which stays on the hotspot and asks for nothing.
     guest.sleep(UNUSED_FOR - 30)
     assert (guest.run(active), table.phone.is_joined()) == (before, True)
-    until_home(table, 120)
+    table.router.until_it_reaches_the_table()
     table.phone.switch_off()
 
 
@@ -183,7 +179,7 @@ def test_a_backup_is_restored_and_outlives_the_plug(table, record_property):
 
 
 def test_after_that_start_it_prefers_home(table):
-    until_home(table)
+    table.router.until_it_reaches_the_table()
     assert "polar-race-hotspot" not in table.guest.run("journalctl --boot --unit=NetworkManager")
 
 

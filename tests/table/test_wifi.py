@@ -9,30 +9,22 @@ from polar_race.table.wifi.demand import UNUSED_FOR
 from polar_race.table.wifi.manager import WifiManager
 from tests.support.radios import HOME, Air
 from tests.support.tables import SimulatedTable
+from tests.support.wifi_tables import WifiTable
 
 
 @pytest.fixture
-def air():
-    return Air()
-
-
-@pytest.fixture
-def table(tmp_path, air):
-    with SimulatedTable(tmp_path, wifi=WifiManager(air)) as table:
-        table.held |= {"sampler", "lights", "sound"}
+def table(tmp_path):
+    with WifiTable(tmp_path, knows_home=False) as table:
         yield table
 
 
-def until(table, air, link, limit):
-    began = table.clock()
-    while air.sight.link is not link:
-        assert table.clock() - began < limit
-        table.run(1)
-    return table.clock() - began
+@pytest.fixture
+def air(table):
+    return table.air
 
 
 def test_the_hotspot_opens_after_a_minute_with_a_password_of_its_own_that_lasts(table, air, tmp_path):
-    assert until(table, air, Link.HOTSPOT, 70) >= 59
+    assert table.until(Link.HOTSPOT, 70) >= 59
     table.restart()
     assert air.opened == [(table.table.hotspot.name, table.table.hotspot.password)]
     with SimulatedTable(tmp_path / "other", wifi=WifiManager(Air())) as other:
@@ -56,18 +48,18 @@ def test_it_never_opens_over_a_network_or_with_no_radio(table, air, sight):
 
 
 def test_an_unused_hotspot_closes_for_a_look_if_there_is_a_network_to_look_for(table, air):
-    until(table, air, Link.HOTSPOT, 70)
+    table.until(Link.HOTSPOT, 70)
     table.run(UNUSED_FOR + 20)
     assert len(air.opened) == 1, "it knows no network to look for"
     air.known = {b"another": "password"}
-    until(table, air, Link.IDLE, 6)
-    until(table, air, Link.HOTSPOT, 36)
+    table.until(Link.IDLE, 6)
+    table.until(Link.HOTSPOT, 36)
     air.known[HOME.ssid] = "right horse"
-    assert until(table, air, Link.JOINED, UNUSED_FOR + 20) > UNUSED_FOR
+    assert table.until(Link.JOINED, UNUSED_FOR + 20) > UNUSED_FOR
 
 
 def test_a_wrong_password_brings_it_back_and_the_right_one_is_remembered(table, air):
-    until(table, air, Link.HOTSPOT, 70)
+    table.until(Link.HOTSPOT, 70)
     table.run(6)
     assert "&lt;b&gt;Дом" in table.get("/workshop/wifi").text
     table.command("join_wifi", ssid=HOME.ssid.hex(), password="wrong horse")
@@ -134,7 +126,7 @@ def test_a_refusal_is_shown_and_tried_again(table, air):
     table.run(70)
     assert "run the installer again" in table.health()["network"]["says"]
     del air.open_hotspot
-    until(table, air, Link.HOTSPOT, 36)
+    table.until(Link.HOTSPOT, 36)
 
 
 def test_no_watcher_sees_the_password_or_the_networks_not_even_one_who_has_just_been_shut_out(table, air):

@@ -48,6 +48,9 @@ class Router(_Device):
     def reaches_the_table(self):
         return self.run("curl --silent --fail --max-time 3 http://192.168.7.50:8080/api/state")[0] == 0
 
+    def until_it_reaches_the_table(self, seconds=120):
+        self.guest.until("the home network", self.reaches_the_table, seconds, every=3)
+
 
 class Phone(_Device):
     name = "phone"
