@@ -5,7 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from polar_race.devices import usb
+from polar_race.devices import flashing, usb
+from polar_race.errors import PolarRaceError
 from polar_race.files import stored
 from polar_race.files.settings import LightsSettings
 from tests.support.builders import shows_the_game
@@ -69,6 +70,19 @@ def test_real_lights_that_are_absent_are_not_called_connected(tmp_path):
         assert shows_the_game(table), "on the page"
         assert table.state["lights"] == {"connected": False, "problem": usb.NO_PICO}
         assert "The lights are real" in table.get("/").text
+
+
+def test_a_missing_pico_is_named_once_after_the_firmware_could_not_be_installed(tmp_path, monkeypatch):
+    def install(*_):
+        raise PolarRaceError(usb.NO_PICO)
+
+    monkeypatch.setattr(flashing, "install", install)
+    with SimulatedTable(tmp_path, lights=LightsSettings(driver="pico"), all_virtual=False) as table:
+        table.command("install_firmware")
+        table.run_until(lambda: table.view.lights.firmware == "failed" and table.view.lights.problem)
+        page = table.get("/workshop/lights").text
+    assert "The firmware was not installed" in page
+    assert page.count("cable carries data") == 1
 
 
 def test_the_workshop_changes_between_simulated_and_real_lights(tmp_path):

@@ -170,7 +170,8 @@ class LightsScreen(Screen):
             lines.append(Line(" ".join((_("The firmware was not installed."), *report)), "notice"))
         if not lights.connected:
             why = status.sentence(_(lights.problem)) if lights.problem else ""
-            lines.append(Line(" ".join((_("The lights are not connected."), why)), "notice"))
+            if not (why and any(why in line.text for line in lines)):  # the firmware's report may have said it
+                lines.append(Line(" ".join((_("The lights are not connected."), why)), "notice"))
             if self._is_paused:
                 lines.append(Line(_("The questions are paused, and your answers are kept."), "strong"))
         elif not self.is_set_up and not self._is_paused:
