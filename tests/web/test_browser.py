@@ -11,6 +11,7 @@ from polar_race.compass.geometry import direction_at
 from polar_race.rules.winds import DIRECTIONS
 from tests.support.processes import TableProcess
 from tests.support.tables import FOUR, TO_THE_ROSE
+from tests.web.conftest import ServedTable
 from tests.web.test_api import PAGES
 
 SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, select, summary, input")]
@@ -261,6 +262,18 @@ def test_the_virtual_table_shows_its_pixels_takes_its_buttons_and_plays_its_soun
     served.run_until(
         lambda: tap(page, "#find-0") or page.evaluate("calls.some(([, hertz]) => hertz === 880)"), limit=200
     )
+
+
+def test_the_virtual_table_offers_to_break_only_lights_that_are_simulated(tmp_path, phone, monkeypatch):
+    monkeypatch.setattr("polar_race.devices.usb.find_pico", lambda: None)
+    with ServedTable(tmp_path, "arctic", all_virtual=False) as table:
+        switches = phone(table.url).locator("[data-part]:visible")
+        expect(switches).to_have_count(6)
+        table.command("choose_lights", driver="pico")
+        expect(switches).to_have_count(4)
+        expect(switches.filter(has_text="lights")).to_have_count(0)
+        table.command("choose_lights", driver="simulated")
+        expect(switches).to_have_count(6)
 
 
 @pytest.mark.parametrize("locale", ["en", "ru"])

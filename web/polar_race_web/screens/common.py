@@ -107,6 +107,11 @@ class Screen:
         return [self._(health.PARTS[check.part]) for check in self._view.health if check.finding.status == "fail"]
 
     @property
+    def simulates_lights(self) -> bool:
+        """Whether the switches that break the simulated lights would have any effect."""
+        return self._view.lights.simulated and self._view.lights.driver != "none"
+
+    @property
     def simulated_parts(self) -> str:
         """Which parts of a virtual table are simulated. It is empty on a real one."""
         _ = self._
