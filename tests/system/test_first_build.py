@@ -128,6 +128,12 @@ def test_the_power_is_cut_in_mid_game_and_it_resumes(table):
     table.spin()
 
 
+def test_a_reading_of_the_sensor_takes_one_transfer_on_the_bus(table):
+    rates = table.guest.call("rates", 2)
+    assert rates["readings"] > 0
+    assert rates["transfers"] < 1.1 * rates["readings"]
+
+
 def test_the_sensor_is_unplugged_and_comes_back(table):
     table.play_to_a_rose()
     table.guest.call("set_part", "plugged", 0)
@@ -194,7 +200,6 @@ def test_figures_in_play(table, record_property):
         guest.sleep(1)
     guest.call("open_pages", 0)
     spin = {name: median(rates[name] for rates in spins) for name in spins[0]}
-    assert spin["transfers"] < 1.1 * spin["readings"]
     record_property(
         "Of the core, six pages open: waiting · in mid-spin", f"{waiting['processor']:.0%} · {spin['processor']:.0%}"
     )

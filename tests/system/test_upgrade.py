@@ -67,10 +67,6 @@ def have_netplan_rewritten(guest):
     guest.run("systemctl start NetworkManager && sync /etc/netplan")
 
 
-def until_home(table):
-    table.guest.until("the home network", table.router.reaches_the_table, 120, every=3)
-
-
 def files_with(guest, secret):
     """Each file on the card's /etc that holds the secret, after its mode and its owner."""
     return guest.run(f"grep -rlF '{secret}' /etc | xargs -r stat --format='%a %U %n'").splitlines()
@@ -191,7 +187,10 @@ def test_a_password_that_is_later_put_into_netplan_replaces_the_old_one(table):
 
 
 def test_the_wifi_survives_a_cut_during_the_boot(table):
+    """The cut comes at the worst moment. No other can do harm, since a whole boot writes nothing to the keyfiles."""
     guest = table.guest
+    last_changes = f"stat --format='%n %i %z' {KEYFILES} {KEYFILES}/*"
+    before = guest.run(last_changes)
     guest.pull_the_plug()
     table.switch_on()
     have_netplan_rewritten(guest)
@@ -199,9 +198,10 @@ def test_the_wifi_survives_a_cut_during_the_boot(table):
     table.switch_on()
     table.unplug_the_pico()
     table.router.switch_on(netplan.HOME, PASSWORDS[1])
-    until_home(table)
+    table.router.until_it_reaches_the_table()
     assert guest.run("cat /etc/netplan/*.yaml") == "", "the cut did empty netplan's files"
     assert netplan.HOME_UUID in guest.run(CONNECTION)
+    assert guest.run(last_changes) == before
 
 
 def test_a_password_from_a_phone_survives_a_cut_and_wins_over_the_old_one(table):
@@ -216,7 +216,7 @@ def test_a_password_from_a_phone_survives_a_cut_and_wins_over_the_old_one(table)
     table.router.switch_on(netplan.HOME, PASSWORDS[2])
     (profile,) = files_with(guest, PASSWORDS[2])
     assert profile.startswith(f"600 root {KEYFILES}/")
-    until_home(table)
+    table.router.until_it_reaches_the_table()
 
 
 def test_a_hung_table_is_restarted(table):
