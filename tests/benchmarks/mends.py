@@ -12,7 +12,7 @@ ROWS = (
     ("Builds given a fault that they never had", "invented", "builds"),
     ("Lopsided: named at the fourth flick", "lopsided named", "builds"),
     ("Rubs: named at the fourth flick", "rubs named", "builds"),
-    ("Feedback to be mended before it was", "mended too soon", "mends"),
+    ("Said to be mended before it was", "mended too soon", "mends"),
     ("The first flick after the mend still showed it", "still showed", "mends"),
     ("Advice gone by the second flick after the mend", "gone by second", "mends"),
     ("Advice gone at the fifth", "gone at last", "mends"),
