@@ -108,7 +108,7 @@ class Screen:
 
     @property
     def simulates_lights(self) -> bool:
-        """Whether the switches that break the simulated lights would have any effect."""
+        """Whether the simulated lights are in use, rather than real ones or none."""
         return self._view.lights.simulated and self._view.lights.driver != "none"
 
     @property

@@ -250,7 +250,7 @@ class LightsScreen(Screen):
         lights = self._view.lights
         chosen = lights.chosen
         return {
-            "driver": "simulated" if lights.simulated and lights.driver != "none" else lights.driver,
+            "driver": "simulated" if self.simulates_lights else lights.driver,
             "port": self.settings.port,
             "host": self.settings.host,
             "layout": chosen.layout if chosen.layout and chosen.layout != lights.file_layout else "",
