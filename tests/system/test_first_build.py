@@ -129,6 +129,7 @@ def test_the_power_is_cut_in_mid_game_and_it_resumes(table):
 
 
 def test_a_reading_of_the_sensor_takes_one_transfer_on_the_bus(table):
+    table.play_to_a_rose()  # the sensor is read at its full rate only while a spin matters
     rates = table.guest.call("rates", 2)
     assert rates["readings"] > 0
     assert rates["transfers"] < 1.1 * rates["readings"]
@@ -200,6 +201,7 @@ def test_figures_in_play(table, record_property):
         guest.sleep(1)
     guest.call("open_pages", 0)
     spin = {name: median(rates[name] for rates in spins) for name in spins[0]}
+    assert spin["transfers"] < 1.1 * spin["readings"]
     record_property(
         "Of the core, six pages open: waiting · in mid-spin", f"{waiting['processor']:.0%} · {spin['processor']:.0%}"
     )
